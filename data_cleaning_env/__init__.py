@@ -1,0 +1,1 @@
+"""Data cleaning: an agent repairs a dirty table."""

@@ -1,0 +1,1 @@
+"""What both environments share: episodes, tasks, seeding and the SQL sandbox."""

@@ -1,0 +1,134 @@
+"""Finds tasks, and turns a reset's arguments into an episode."""
+
+import uuid
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from dataops_core import seeding
+from dataops_core.agent import Agent, Oracle
+from dataops_core.episode import Episode
+from dataops_core.errors import UsageError, listed, shown
+from dataops_core.spec import EnvironmentSpec
+from dataops_core.task import SPLITS, Setup, Task
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+NameT = TypeVar("NameT", bound=str)
+
+
+class ResetArguments(BaseModel):
+    """What every reset takes. Any other key is one of the task's own options."""
+
+    model_config = ConfigDict(extra="allow", strict=True)
+
+    task_id: str | None = Field(None, description="One of GET /tasks")
+    seed: int | None = Field(None, ge=0, le=seeding.MAX_SEED)
+    episode_id: str | None = Field(None, max_length=255, description="Echoed in the state")
+    reward_mode: str | None = Field(None, description="classic, outcome or shaped")
+    split: str | None = Field(None, description="train, test or transfer")
+    index: int | None = Field(None, ge=0, le=seeding.MAX_SEED, description="A place in the split")
+    task_version: int | None = Field(None, description="The newest, unless given")
+
+
+class Catalog:
+    def __init__(self, specs: Iterable[EnvironmentSpec], extra_tasks: Iterable[Task] = ()) -> None:
+        self.specs = {spec.name: spec for spec in specs}
+        self.extra_tasks = tuple(task for task in extra_tasks if task.environment in self.specs)
+        self._versions: dict[str, dict[int, Task]] = {}
+        built_in = [task for spec in self.specs.values() for task in spec.tasks]
+        for task in (*built_in, *self.extra_tasks):
+            versions = self._versions.setdefault(task.id, {})
+            if task.version in versions:
+                raise UsageError(f"Two tasks are named {shown(task.id)}. Rename one.")
+            versions[task.version] = task
+        # The newest version of each task, the default task first.
+        self.tasks = tuple(versions[max(versions)] for versions in self._versions.values())
+
+    def only(self, environment: str) -> "Catalog":
+        return Catalog([self.specs[environment]], self.extra_tasks)
+
+    def task(self, task_id: str, version: int | None = None) -> Task:
+        versions = self._versions.get(task_id)
+        if versions is None:
+            raise UsageError(f"Unknown task {shown(task_id)}. Valid: {listed(self._versions)}.")
+        if version is not None and version not in versions:
+            raise UsageError(
+                f"{task_id} has no task_version {shown(version)}. Valid: {listed(versions)}."
+            )
+        return versions[max(versions) if version is None else version]
+
+    def spec_of(self, task_id: str) -> EnvironmentSpec:
+        return self.specs[self.task(task_id).environment]
+
+    def prepare(self, arguments: Mapping[str, Any]) -> Setup:
+        """Check a reset's arguments, and draw a seed if one is needed. This is quick."""
+        given = {key: value for key, value in arguments.items() if value is not None}
+        known = {key: given.pop(key) for key in ResetArguments.model_fields if key in given}
+        reset = _checked(ResetArguments, known)
+        split = _one_of("split", reset.split, SPLITS) if reset.split is not None else None
+        offering = [task.id for task in self.tasks if split is None or split in task.splits]
+        task_id = reset.task_id if reset.task_id is not None else (offering or [""])[0]
+        task = self.task(task_id, reset.task_version)
+        if split is not None and split not in task.splits:
+            raise UsageError(f"{task.id} has no {split} split. These do: {listed(offering)}.")
+        for key in given:
+            if key not in task.options.model_fields:
+                valid = listed([*ResetArguments.model_fields, *task.options.model_fields])
+                raise UsageError(f"Unknown option {shown(key)} for {task.id}. Valid: {valid}.")
+        options = _checked(task.options, given)
+        mode = task.reward_modes[0] if reset.reward_mode is None else reset.reward_mode
+        return Setup(
+            task_id=task.id,
+            task_version=task.version,
+            seed=_seed(reset, task),
+            split=split,
+            reward_mode=_one_of(f"reward_mode for {task.id}", mode, task.reward_modes),
+            options=options,
+            max_actions=getattr(options, "max_actions", None) or task.max_actions,
+            actions={action.name: action for action in task.actions},
+            episode_id=str(uuid.uuid4()) if reset.episode_id is None else reset.episode_id,
+        )
+
+    def start(self, setup: Setup) -> Episode:
+        """Build the episode. This is the slow part, and may still refuse an option's value."""
+        return self.task(setup.task_id, setup.task_version).start(setup)
+
+    def reset(self, /, **arguments: Any) -> Episode:
+        return self.start(self.prepare(arguments))
+
+    def agent(self, name: str, setup: Setup) -> Agent:
+        """A built-in agent for one episode. The oracle studies a copy of it."""
+        agents = self.spec_of(setup.task_id).agents
+        if _one_of("agent", name, (*agents, "oracle")) == "oracle":
+            return Oracle(self.start(setup))
+        return agents[name]()
+
+
+def _seed(reset: ResetArguments, task: Task) -> int | None:
+    if reset.index is not None:
+        if reset.split is None:
+            raise UsageError(f"index needs a split. Valid: {listed(task.splits)}.")
+        if reset.seed is not None:
+            raise UsageError("Give seed or index, not both: in a split, the index is the seed.")
+        return reset.index
+    if reset.seed is not None:
+        return reset.seed
+    return None if task.starter and reset.split is None else seeding.fresh_seed()
+
+
+def _one_of(what: str, name: str, valid: tuple[NameT, ...]) -> NameT:
+    for each in valid:
+        if each == name:
+            return each
+    raise UsageError(f"Unknown {what}: {shown(name)}. Valid: {listed(valid)}.")
+
+
+def _checked(model: type[ModelT], values: Mapping[str, Any]) -> ModelT:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = f"{first['loc'][0]}={shown(first['input'])}" if first["loc"] else "options"
+        problem = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise UsageError(f"Bad {where}: {problem[:1000]}.") from None

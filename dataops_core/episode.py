@@ -1,0 +1,188 @@
+"""The one episode mechanism: budget, invalid actions, ending, reward modes and the grade."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from dataops_core.actions import parse_action
+from dataops_core.errors import InvalidAction
+from dataops_core.schemas import Json
+from dataops_core.task import Setup
+
+INVALID_PREFIX = "Invalid action: "
+
+
+@dataclass(slots=True)
+class Step:
+    """What a reset or a step answers. Its fields are those of the wire."""
+
+    observation: Json
+    reward: float | None
+    done: bool
+
+
+@dataclass(slots=True)
+class Effect:
+    """What an action did."""
+
+    # One line, for `last_action_result`.
+    message: str
+    # Rows, a profile or the like, which follow the message in `text`.
+    detail: str = ""
+    # Paid in `classic` only.
+    reward: float = 0.0
+    ends: bool = False
+    # Observation fields that this step alone has, such as a query's result.
+    fields: Json | None = None
+
+
+class Episode(ABC):
+    """One play of one task. REST, WebSocket, the UI and the trainers all drive this object.
+
+    A subclass must pickle, since servers keep large episodes as bytes, and must hand out no
+    mutable part of itself in an observation.
+    """
+
+    INVALID_ACTION_REWARD: ClassVar[float]
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.actions_taken = 0
+        self.truncated = False
+        self.grade: Json | None = None
+        self._outcome_paid = 0.0
+
+    @property
+    def done(self) -> bool:
+        return self.grade is not None
+
+    def opening(self) -> Step:
+        """The answer to the reset."""
+        started = Effect("Episode started.", fields=self._opening_fields())
+        return self._observe(started, self._brief(), None)
+
+    def step(self, action: Mapping[str, Any]) -> Step:
+        if self.grade is not None:
+            over = Effect("The episode is over. Reset to start another.")
+            return self._observe(over, over.message, 0.0)
+        try:
+            effect = self._apply(*parse_action(action, self.setup.actions))
+        except InvalidAction as error:
+            effect = Effect(f"{INVALID_PREFIX}{error}", reward=self.INVALID_ACTION_REWARD)
+        self.actions_taken += 1
+        if effect.ends or self.actions_taken >= self.setup.max_actions:
+            self._finish(effect)
+        text = f"{effect.message}\n{effect.detail}" if effect.detail else effect.message
+        return self._observe(effect, text, self._reward(effect))
+
+    def state(self) -> Json:
+        setup = self.setup
+        return {
+            "episode_id": setup.episode_id,
+            "step_count": self.actions_taken,
+            "task_id": setup.task_id,
+            "task_version": setup.task_version,
+            "reward_mode": setup.reward_mode,
+            "actions_taken": self.actions_taken,
+            "max_actions": setup.max_actions,
+            "done": self.done,
+            "truncated": self.truncated,
+            **self._progress(),
+        }
+
+    def action_help(self) -> str:
+        """The part of a brief that lists the actions and the budget."""
+        lines = [f"- {each.signature}: {each.description}" for each in self.setup.actions.values()]
+        return "\n".join(
+            [
+                'Actions. Send one JSON object a turn: {"action_type": name, argument: value}.',
+                *lines,
+                f"You have {self.setup.max_actions} actions. Invalid ones count, and the last one "
+                "ends the episode.",
+            ]
+        )
+
+    def _finish(self, effect: Effect) -> None:
+        self.truncated = not effect.ends
+        self.grade = {
+            **self._grade(),
+            "seed": self.setup.seed,
+            "split": self.setup.split,
+            "task_version": self.setup.task_version,
+        }
+        summary = self._summary(self.grade)
+        if self.truncated:
+            effect.message = f"{effect.message} Out of actions! {summary}"
+        else:
+            effect.message = f"{effect.message} {summary}"
+
+    def _reward(self, effect: Effect) -> float:
+        mode = self.setup.reward_mode
+        if mode == "classic":
+            if self.grade is None:
+                return effect.reward
+            return self._last_classic_reward(effect.reward, self.grade)
+        if self.grade is not None:
+            outcome: float = self.grade["outcome"]
+        elif mode == "shaped":
+            outcome = self._outcome()
+        else:
+            return 0.0
+        change, self._outcome_paid = outcome - self._outcome_paid, outcome
+        return change
+
+    def _observe(self, effect: Effect, text: str, reward: float | None) -> Step:
+        observation = {
+            "task_id": self.setup.task_id,
+            "actions_taken": self.actions_taken,
+            "max_actions": self.setup.max_actions,
+            "truncated": self.truncated,
+            "last_action_result": effect.message,
+            "text": text,
+            "grade": self.grade and copy.deepcopy(self.grade),
+            **self._fields(),
+        }
+        if effect.fields:
+            observation.update(effect.fields)
+        return Step(observation, reward, self.grade is not None)
+
+    @abstractmethod
+    def solution(self) -> list[Json]:
+        """Actions that reach outcome 1 from the start. This reads the truth: `oracle` only."""
+
+    @abstractmethod
+    def _brief(self) -> str:
+        """`text` at reset: the task, the rules, `action_help()` and a first view."""
+
+    @abstractmethod
+    def _apply(self, name: str, arguments: Json) -> Effect:
+        """Carry out an offered action, or raise `InvalidAction` having changed nothing."""
+
+    @abstractmethod
+    def _fields(self) -> Json:
+        """All the environment's observation fields, with None for those that are absent."""
+
+    @abstractmethod
+    def _progress(self) -> Json:
+        """The environment's state fields."""
+
+    @abstractmethod
+    def _outcome(self) -> float:
+        """The outcome if the episode ended now. `shaped` asks at every step."""
+
+    @abstractmethod
+    def _grade(self) -> Json:
+        """`score`, `outcome` and the environment's breakdown."""
+
+    @abstractmethod
+    def _summary(self, grade: Json) -> str:
+        """The grade in one line, which follows the last action's message."""
+
+    def _opening_fields(self) -> Json:
+        """Observation fields that only the reset has."""
+        return {}
+
+    def _last_classic_reward(self, reward: float, grade: Json) -> float:
+        return reward

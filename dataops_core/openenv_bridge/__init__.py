@@ -1,0 +1,1 @@
+"""OpenEnv base classes on top of episodes. Importing these imports Gradio."""

@@ -1,0 +1,126 @@
+"""A task, and the setup that pins one episode of it."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+from dataops_core import seeding
+from dataops_core.actions import ActionSpec
+from dataops_core.errors import UsageError, listed, shown
+from dataops_core.schemas import Json
+
+if TYPE_CHECKING:
+    from dataops_core.episode import Episode
+
+RewardMode = Literal["classic", "outcome", "shaped"]
+Split = Literal["train", "test", "transfer"]
+SPLITS: tuple[Split, ...] = get_args(Split)
+
+
+class Options(BaseModel):
+    """A task's own reset options. One named `max_actions` replaces the task's budget."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    id: str
+    name: str
+    environment: str
+    difficulty: str
+    description: str
+    version: int
+    max_actions: int
+    actions: tuple[ActionSpec, ...]
+    # The first is the default.
+    reward_modes: tuple[RewardMode, ...]
+    # Must pickle (a module's function, or a partial of one): worker processes are sent the tasks.
+    start: Callable[["Setup"], "Episode"]
+    options: type[Options] = Options
+    splits: tuple[Split, ...] = ("train", "test")
+    # A starter has a worked example, and steps so quick that a server plays it on its event loop.
+    starter: bool = False
+    fields: tuple[str, ...] | None = None
+    # For a task built from users' files, a digest of them: a log replays only on the same data.
+    fingerprint: str | None = None
+
+    def describe(self) -> Json:
+        return {
+            "id": self.id,
+            "name": self.name,
+            "difficulty": self.difficulty,
+            "description": self.description,
+            "max_actions": self.max_actions,
+            "environment": self.environment,
+            "version": self.version,
+            **({"fields": list(self.fields)} if self.fields else {}),
+            "actions": [action.name for action in self.actions],
+            "reward_modes": list(self.reward_modes),
+            "options": list(self.options.model_fields),
+            "splits": list(self.splits),
+            **({"fingerprint": self.fingerprint} if self.fingerprint else {}),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Checked reset arguments. With the actions played, they decide an episode completely."""
+
+    task_id: str
+    task_version: int
+    # None only for a starter's worked example. In a split, the index.
+    seed: int | None
+    split: Split | None
+    reward_mode: RewardMode
+    options: Options
+    max_actions: int
+    actions: Mapping[str, ActionSpec]
+    episode_id: str
+
+    def rng(self, stream: str) -> random.Random:
+        """The random stream of this name. A plain seed draws as `train` does."""
+        split = self.split or "train"
+        return seeding.stream(self.task_id, self.task_version, split, self.seed, stream)
+
+    def options_as(self, model: type[OptionsT]) -> OptionsT:
+        if not isinstance(self.options, model):
+            raise TypeError(f"{self.task_id} was not set up with {model.__name__}")
+        return self.options
+
+    def pool(
+        self,
+        option: str,
+        asked: Sequence[str] | None,
+        regular: Sequence[str],
+        held_out: Sequence[str],
+    ) -> tuple[str, ...]:
+        """The domains or kinds to draw from: those asked for, or else those of this split.
+
+        `train` and `test` never show what is held out. With no split named, it can be asked for.
+        """
+        if not asked:
+            return tuple(held_out if self.split == "transfer" else regular)
+        valid = (*regular, *held_out) if self.split in (None, "transfer") else tuple(regular)
+        for name in asked:
+            if name not in valid:
+                problem = "is held out for the transfer split" if name in held_out else "is unknown"
+                raise UsageError(f"{option} {shown(name)} {problem}. Valid: {listed(valid)}.")
+        return tuple(name for name in valid if name in asked)
+
+    def reset_arguments(self) -> Json:
+        """A reset that gives this episode again. It holds the seed: keep it from the agent."""
+        place = {"split": self.split, "index": self.seed} if self.split else {"seed": self.seed}
+        return {
+            "task_id": self.task_id,
+            "task_version": self.task_version,
+            "reward_mode": self.reward_mode,
+            **place,
+            **self.options.model_dump(mode="json", exclude_unset=True),
+        }

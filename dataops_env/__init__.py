@@ -1,0 +1,1 @@
+"""The product around both environments: server, playground, evaluation and commands."""

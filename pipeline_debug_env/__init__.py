@@ -1,0 +1,1 @@
+"""Pipeline debugging: an agent finds the node that caused an incident."""

@@ -1,0 +1,68 @@
+"""The shapes of pipeline debugging's actions, observations and state."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from dataops_core.schemas import (
+    ActionFields,
+    Grade,
+    Json,
+    ObservationFields,
+    QueryResult,
+    StateFields,
+)
+
+ACTION_TYPES = (
+    "inspect_node",
+    "move_to_parent",
+    "check_schema",
+    "submit_root_cause",
+    "run_query",
+    "view_history",
+    "submit_fix",
+)
+
+
+class PipelineActionFields(ActionFields):
+    model_config = ConfigDict(
+        title="PipelineDebugAction", json_schema_extra={"required": ["action_type"]}
+    )
+
+    action_type: str = Field(default="", json_schema_extra={"enum": list(ACTION_TYPES)})
+    node: str | None = Field(default=None, description="a node's name")
+    sql: str | None = Field(default=None, description="one SELECT; each node is a table")
+
+
+class PipelineGrade(Grade):
+    root_cause: str
+    fault_type: str
+    distance: int | None = Field(description="Null when nothing was submitted")
+    explanation: str
+
+
+class PipelineObservationFields(ObservationFields):
+    model_config = ConfigDict(title="PipelineDebugObservation")
+
+    current_node: str
+    node_type: Literal["data_source", "processor", "output"]
+    node_description: str = Field(description="The node's contract")
+    schema_info: Json
+    sql: str | None
+    row_count: int | None = Field(description="Null when the node did not build")
+    parents: list[str]
+    children: list[str]
+    visited_nodes: list[str]
+    error_log: str
+    graph: dict[str, list[str]] | None = Field(default=None, description="Parents, at reset")
+    sample: QueryResult | None = Field(default=None, description="Some of the node's rows")
+    query_result: QueryResult | None = Field(default=None, description="After run_query")
+    history: Json | None = Field(default=None, description="After view_history")
+    grade: PipelineGrade | None = None
+
+
+class PipelineStateFields(StateFields):
+    model_config = ConfigDict(title="PipelineDebugState")
+
+    current_node: str | None = None
+    visited_nodes: list[str] = Field(default_factory=list)
