@@ -19,7 +19,7 @@ Json = dict[str, Any]
 
 
 class Part(BaseModel):
-    """An object inside an observation. It reads as `part.name` or, as on the wire, `part["name"]`."""
+    """An object inside an observation. Read `part.name` or, as on the wire, `part["name"]`."""
 
     model_config = ConfigDict(extra="allow")
 
