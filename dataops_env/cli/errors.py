@@ -1,0 +1,30 @@
+"""How commands end when the user asked for something wrong: one line, and no traceback."""
+
+import sys
+
+import typer
+
+from dataops_core.errors import UsageError
+
+FAILED = 1
+MISUSED = 2
+INTERRUPTED = 130
+
+
+class App(typer.Typer):
+    def __call__(self, *args: object, **kwargs: object) -> object:
+        try:
+            return super().__call__(*args, **kwargs)
+        except UsageError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(MISUSED)
+
+
+def new_app(description: str) -> App:
+    return App(
+        help=description,
+        no_args_is_help=True,
+        add_completion=False,
+        # Tracebacks with locals would print API keys.
+        pretty_exceptions_enable=False,
+    )
