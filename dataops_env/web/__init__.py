@@ -1,0 +1,1 @@
+"""The playground at /web and the plain page at /lite."""
