@@ -1,0 +1,101 @@
+"""What one statement may spend, and the meter that stops it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import apsw
+
+from dataops_core.errors import InvalidAction
+
+_MIB = 2**20
+_INSTRUCTIONS_PER_CHECK = 10_000
+_SECONDS_PER_CHECK = 0.02
+_ADVICE = "Look for a join without a condition or a recursion without an end, or do less at once."
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """Instructions and work are counted, so a replay fails where the run did."""
+
+    instructions: int
+    # Spent by functions written in Python. A unit is a little under a microsecond.
+    work: int
+    heap_bytes: int
+    # The backstop, for single instructions that are slow.
+    cpu_seconds: float
+
+    @classmethod
+    def of(cls, database_bytes: int, rows: int, sql_chars: int) -> "Budget":
+        size = max(database_bytes, 150 * rows) + 4 * sql_chars
+        return cls(
+            instructions=12_000_000 + size,
+            work=max(600_000, size * 2 // 3),
+            heap_bytes=64 * _MIB + 8 * size,
+            cpu_seconds=max(0.8, 0.8 * size / _MIB),
+        )
+
+
+class Meter:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._instructions = budget.instructions
+        self._work = budget.work
+        # Why the statement was stopped, once it has been.
+        self.stopped: str | None = None
+
+    def charge(self, work: int) -> None:
+        self._work -= work
+        if self._work < 0:
+            self.stopped = f"its function calls cost too much. {_ADVICE}"
+        if self.stopped:
+            raise InvalidAction(f"The statement was stopped: {self.stopped}")
+
+    @contextmanager
+    def watching(self, connection: apsw.Connection) -> Iterator[None]:
+        """Hold the connection to the budget. The caller has the process's SQLite lock."""
+        finished = threading.Event()
+        watchdog = threading.Thread(
+            target=self._watch_clock, args=(connection, _cpu_clock(), finished), daemon=True
+        )
+        soft_limit = apsw.soft_heap_limit(-1)
+        hard_limit = apsw.hard_heap_limit(apsw.memory_used() + self._budget.heap_bytes)
+        connection.set_progress_handler(self._count_instructions, _INSTRUCTIONS_PER_CHECK)
+        try:
+            watchdog.start()
+            yield
+        finally:
+            finished.set()
+            if watchdog.is_alive():
+                watchdog.join()
+            apsw.hard_heap_limit(hard_limit)
+            apsw.soft_heap_limit(soft_limit)
+            connection.set_progress_handler(None)
+
+    def _count_instructions(self) -> bool:
+        self._instructions -= _INSTRUCTIONS_PER_CHECK
+        if self._instructions < 0:
+            self.stopped = f"it took too many steps. {_ADVICE}"
+        return self.stopped is not None
+
+    def _watch_clock(
+        self, connection: apsw.Connection, clock: Callable[[], float], finished: threading.Event
+    ) -> None:
+        deadline = clock() + self._budget.cpu_seconds
+        while not finished.wait(_SECONDS_PER_CHECK):
+            if clock() > deadline:
+                self.stopped = f"it took too long. {_ADVICE}"
+                connection.interrupt()
+                # SQLite notices an interrupt only between rows, but a failed allocation anywhere.
+                apsw.hard_heap_limit(1)
+                return
+
+
+def _cpu_clock() -> Callable[[], float]:
+    """The calling thread's CPU time, which a busy machine does not stretch."""
+    if hasattr(time, "pthread_getcpuclockid"):
+        return partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
+    return time.process_time

@@ -1,0 +1,190 @@
+"""The functions that the sandbox adds to SQLite's own."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import apsw
+import re2
+from rapidfuzz.distance import Levenshtein
+
+from dataops_core.errors import InvalidAction, shown
+from dataops_core.sql import text as repairs
+
+_LONGEST_PATTERN = 5000
+_GROUP_REFERENCE = re.compile(r"\\([0-9\\])")
+_WORD = re.compile(r"[^\W\d_]+(?:['’]s\b)?", re.IGNORECASE)
+
+
+class Calls:
+    """The helpers' code for one statement. Each pays for its work before doing it."""
+
+    def __init__(self, charge: Callable[[int], None]) -> None:
+        self.charge = charge
+        self._patterns: dict[str, tuple[Any, int]] = {}
+        self._layouts: set[str] = set()
+
+    def regexp_like(self, text: str, pattern: str) -> bool:
+        return self._search(text.encode(), pattern) is not None
+
+    def regexp(self, pattern: str, text: str) -> bool:
+        return self.regexp_like(text, pattern)
+
+    def regexp_extract(self, text: str, pattern: str, group: str | None = None) -> str | None:
+        groups = self._compiled(pattern)[0].groups
+        number = min(groups, 1) if group is None else _group_number(group, groups)
+        match = self._search(text.encode(), pattern)
+        found = match and match[number]
+        return None if found is None else found.decode()
+
+    def regexp_replace(self, text: str, pattern: str, replacement: str) -> str:
+        groups = self._compiled(pattern)[0].groups
+        self.charge(replacement.count("\\"))
+        template: list[bytes | int] = [
+            _group_number(part, groups) if place % 2 and part != "\\" else part.encode()
+            for place, part in enumerate(_GROUP_REFERENCE.split(replacement))
+            if part
+        ]
+        source, pieces = text.encode(), []
+        copied = start = 0
+        while start <= len(source) and (match := self._search(source, pattern, start)):
+            begin, end = match.span()
+            pieces.append(source[copied:begin])
+            for part in template:
+                pieces.append(part if isinstance(part, bytes) else match[part] or b"")
+                self.charge(1 + len(pieces[-1]) // 50)
+            copied = end
+            start = end if end > begin else _next_character(source, end)
+        return b"".join([*pieces, source[copied:]]).decode()
+
+    def parse_date(self, text: str, *layouts: str) -> str | None:
+        for layout in layouts:
+            # Python keeps five formats compiled, and compiles any others again and again.
+            self._layouts.add(layout)
+            self.charge(14 if len(self._layouts) <= 5 else 100)
+            if parsed := repairs.parse_date(text, layout):
+                return parsed
+        return None
+
+    def edit_distance(self, first: str, second: str) -> int:
+        self.charge(len(first) * len(second) // 10_000)
+        return Levenshtein.distance(first, second)
+
+    def _search(self, source: bytes, pattern: str, start: int = 0) -> Any:
+        compiled, size = self._compiled(pattern)
+        self.charge(5 + (len(source) - start) * size // 400)
+        return compiled.search(source, start)
+
+    def _compiled(self, pattern: str) -> tuple[Any, int]:
+        if pattern not in self._patterns:
+            compiled = _compile(pattern)
+            self.charge(50 + len(pattern) + compiled.programsize)
+            self._patterns[pattern] = compiled, compiled.programsize
+        return self._patterns[pattern]
+
+
+def _compile(pattern: str) -> Any:
+    if len(pattern) > _LONGEST_PATTERN:
+        raise InvalidAction(f"A pattern may have {_LONGEST_PATTERN:,} characters at most.")
+    options = re2.Options()
+    options.log_errors = False
+    options.max_mem = 2**19
+    try:
+        return re2.compile(pattern.encode(), options)
+    except re2.error as error:
+        reason = error.args[0].decode(errors="replace")[:200]
+        raise InvalidAction(
+            f"Bad pattern {shown(pattern)}: {reason}. RE2 has no lookaround or backreferences."
+        ) from None
+
+
+def _group_number(group: str, groups: int) -> int:
+    if not re.fullmatch("[0-9]{1,4}", group) or int(group) > groups:
+        raise InvalidAction(f"The pattern has no group {shown(group)}: it has {groups}.")
+    return int(group)
+
+
+def _next_character(source: bytes, place: int) -> int:
+    place += 1
+    while place < len(source) and source[place] & 0xC0 == 0x80:
+        place += 1
+    return place
+
+
+def _title(text: str) -> str:
+    return _WORD.sub(lambda word: word[0].capitalize(), text)
+
+
+@dataclass(frozen=True, slots=True)
+class Helper:
+    signature: str
+    description: str
+    code: Callable[..., Any]
+
+    @property
+    def name(self) -> str:
+        return self.signature.partition("(")[0]
+
+    def install(self, connection: apsw.Connection, calls: Calls) -> None:
+        named = self.signature.count(",") + 1
+        least = named - self.signature.count("?") - self.signature.count("...")
+        most = None if "..." in self.signature else named
+        call = partial(self._call, calls, least, most)
+        connection.create_scalar_function(self.name, call, deterministic=True)
+
+    def _call(self, calls: Calls, least: int, most: int | None, *arguments: Any) -> Any:
+        if len(arguments) < least or (most is not None and len(arguments) > most):
+            raise InvalidAction(f"Wrong number of arguments. Use {self.signature}.")
+        if None in arguments:
+            calls.charge(3)
+            return None
+        texts = [each.decode() if type(each) is bytes else str(each) for each in arguments]
+        calls.charge(5 + sum(map(len, texts)) // 10)
+        return self.code(calls, *texts)
+
+
+def _of_text(function: Callable[[str], str]) -> Callable[[Calls, str], str]:
+    return lambda _, text: function(text)
+
+
+HELPERS = (
+    Helper("regexp_like(text, pattern)", "1 if the RE2 pattern is found", Calls.regexp_like),
+    Helper("regexp(pattern, text)", "the same, written `text REGEXP pattern`", Calls.regexp),
+    Helper(
+        "regexp_replace(text, pattern, new)",
+        r"replaces every match; \1 in new is a group",
+        Calls.regexp_replace,
+    ),
+    Helper(
+        "regexp_extract(text, pattern, group?)",
+        "the first match (its group 1, if it has one), or NULL",
+        Calls.regexp_extract,
+    ),
+    Helper(
+        "parse_date(text, format, ...)",
+        "YYYY-MM-DD by the first format that fits ('%d/%m/%Y', '%b %d, %y'), or NULL",
+        Calls.parse_date,
+    ),
+    Helper("edit_distance(a, b)", "Levenshtein distance", Calls.edit_distance),
+    Helper("unicode_lower(text)", "lower case, beyond ASCII too", _of_text(str.lower)),
+    Helper("unicode_upper(text)", "upper case, beyond ASCII too", _of_text(str.upper)),
+    Helper("unicode_title(text)", "a capital to start each word", _of_text(_title)),
+    Helper("unicode_trim(text)", "trims every kind of space", _of_text(repairs.unicode_trim)),
+    Helper(
+        "squeeze_spaces(text)",
+        "trims, and makes each run of any spaces one plain space",
+        _of_text(repairs.squeeze_spaces),
+    ),
+    Helper(
+        "mend_encoding(text)",
+        "undoes a wrong decoding of UTF-8 (Ã¼ to ü)",
+        _of_text(repairs.mend_encoding),
+    ),
+)
+
+
+def helper_help() -> str:
+    """The helpers, one a line, for a brief."""
+    return "\n".join(f"- {each.signature}: {each.description}" for each in HELPERS)

@@ -1,0 +1,105 @@
+"""A query's rows: cut to a limit, as JSON, and as text."""
+
+import json
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dataops_core.schemas import Json
+
+Row = tuple[Any, ...]
+
+_NUMBER_CHARS = 8
+_SEPARATOR = " | "
+
+
+@dataclass(frozen=True, slots=True)
+class RowLimit:
+    rows: int = 10_000
+    chars: int = 2_000_000
+
+
+@dataclass(slots=True)
+class Rows:
+    columns: list[str]
+    rows: list[Row]
+    cut: bool
+
+    @classmethod
+    def take(cls, columns: Iterable[str], rows: Iterable[Row], limit: RowLimit) -> "Rows":
+        """The first rows that fit. Only a first row that is too long alone has its values cut."""
+        taken = cls(list(columns), [], cut=False)
+        room = limit.chars
+        for row in rows:
+            for value in row:
+                room -= len(value) + 1 if isinstance(value, (str, bytes)) else _NUMBER_CHARS
+            if room < 0 or len(taken.rows) == limit.rows:
+                if room < 0 and not taken.rows:
+                    taken.rows.append(_shortened(row, limit.chars // len(row)))
+                taken.cut = True
+                break
+            taken.rows.append(row)
+        return taken
+
+    def as_json(self) -> Json:
+        """In the shape of `QueryResult`."""
+        rows = [[each if type(each) is str else _plain(each) for each in row] for row in self.rows]
+        return {"columns": list(self.columns), "rows": rows, "cut": self.cut}
+
+
+def _shortened(row: Row, most: int) -> Row:
+    return tuple(value[:most] if isinstance(value, (str, bytes)) else value for value in row)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, bytes):
+        return f"x'{value.hex()}'"
+    if isinstance(value, float) and math.isinf(value):
+        return "Inf" if value > 0 else "-Inf"
+    return value
+
+
+def render_rows(
+    columns: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    cut: bool = False,
+    max_chars: int = 6000,
+    max_cell: int = 200,
+) -> str:
+    """A header and one line a row, then a note of anything left out."""
+    lines = [_line(columns, max_cell, max_chars // 2)]
+    room = max_chars - len(lines[0])
+    for row in rows:
+        line = _line(row, max_cell, max_chars // 2 - 1)
+        room -= len(line) + 1
+        if room < 0:
+            break
+        lines.append(line)
+    shown = len(lines) - 1
+    if cut:
+        lines.append(f"(Cut: showing the first {shown:,} rows of a longer result.)")
+    elif shown < len(rows):
+        lines.append(f"(Cut: showing the first {shown:,} of {len(rows):,} rows.)")
+    elif not rows:
+        lines.append("(No rows.)")
+    return "\n".join(lines)
+
+
+def _line(values: Sequence[object], max_cell: int, max_chars: int) -> str:
+    line = _SEPARATOR.join(_cell(value, max_cell) for value in values)
+    mark = "…(cut)"
+    return line if len(line) <= max_chars else line[: max_chars - len(mark)] + mark
+
+
+def _cell(value: object, most: int) -> str:
+    """Bare where that is unmistakable, and otherwise as a JSON string that shows every space."""
+    if value is None:
+        return "NULL"
+    whole = str(_plain(value))
+    text = whole[:most]
+    spaced = text != text.strip() or "  " in text
+    if spaced or text in ("", "NULL") or text[0] == '"' or "|" in text or not text.isprintable():
+        quoted = json.dumps(text, ensure_ascii=False)
+        text = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in quoted)
+    return text if len(whole) <= most else f"{text}…(cut from {len(whole):,} characters)"
