@@ -65,7 +65,7 @@ class Catalog:
         """Check a reset's arguments, and draw a seed if one is needed. This is quick."""
         given = {key: value for key, value in arguments.items() if value is not None}
         known = {key: given.pop(key) for key in ResetArguments.model_fields if key in given}
-        reset = _checked(ResetArguments, known)
+        reset = checked(ResetArguments, known)
         split = _one_of("split", reset.split, SPLITS) if reset.split is not None else None
         offering = [task.id for task in self.tasks if split is None or split in task.splits]
         task_id = reset.task_id if reset.task_id is not None else (offering or [""])[0]
@@ -76,7 +76,7 @@ class Catalog:
             if key not in task.options.model_fields:
                 valid = listed([*ResetArguments.model_fields, *task.options.model_fields])
                 raise UsageError(f"Unknown option {shown(key)} for {task.id}. Valid: {valid}.")
-        options = _checked(task.options, given)
+        options = checked(task.options, given)
         mode = task.reward_modes[0] if reset.reward_mode is None else reset.reward_mode
         return Setup(
             task_id=task.id,
@@ -124,7 +124,7 @@ def _one_of(what: str, name: str, valid: tuple[NameT, ...]) -> NameT:
     raise UsageError(f"Unknown {what}: {shown(name)}. Valid: {listed(valid)}.")
 
 
-def _checked(model: type[ModelT], values: Mapping[str, Any]) -> ModelT:
+def checked(model: type[ModelT], values: Mapping[str, Any]) -> ModelT:
     try:
         return model.model_validate(values)
     except ValidationError as error:

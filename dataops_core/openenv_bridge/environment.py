@@ -1,0 +1,66 @@
+"""Episodes as an ordinary OpenEnv `Environment`."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, TypeVar
+
+from openenv.core.env_server.interfaces import Environment
+from openenv.core.env_server.types import Action, EnvironmentMetadata, Observation, State
+
+from dataops_core import __version__
+from dataops_core.actions import action_json
+from dataops_core.catalog import Catalog
+from dataops_core.episode import Episode, Step
+from dataops_core.errors import UsageError
+from dataops_core.spec import EnvironmentSpec
+from dataops_core.task import Task
+from dataops_core.task_listing import TaskListing
+
+ActionT = TypeVar("ActionT", bound=Action)
+ObservationT = TypeVar("ObservationT", bound=Observation)
+StateT = TypeVar("StateT", bound=State)
+
+
+class EpisodeEnvironment(Environment[ActionT, ObservationT, StateT], TaskListing):
+    SUPPORTS_CONCURRENT_SESSIONS = True
+
+    spec: ClassVar[EnvironmentSpec]
+    observation_type: type[ObservationT]
+    state_type: type[StateT]
+
+    def __init__(
+        self, task_id: str | None = None, *, tables: Iterable[Task] = (), **framework: Any
+    ) -> None:
+        """`task_id` is played when a reset names none. `framework` is `transform` and `rubric`."""
+        self._catalog = Catalog([self.spec], tables)
+        Environment.__init__(self, **framework)
+        TaskListing.__init__(self, self._catalog)
+        self._task_id = None if task_id is None else self._catalog.task(task_id).id
+        self._episode: Episode | None = None
+
+    def reset(
+        self, seed: int | None = None, episode_id: str | None = None, **kwargs: Any
+    ) -> ObservationT:
+        if kwargs.get("task_id") is None:
+            kwargs["task_id"] = self._task_id
+        self._episode = self._catalog.reset(seed=seed, episode_id=episode_id, **kwargs)
+        return self._observation(self._episode.opening())
+
+    def step(
+        self, action: ActionT | Mapping[str, Any], timeout_s: float | None = None, **kwargs: Any
+    ) -> ObservationT:
+        if self._episode is None:
+            raise UsageError("There is no episode yet. Reset first.")
+        return self._observation(self._episode.step(action_json(action)))
+
+    @property
+    def state(self) -> StateT:
+        return self.state_type.model_validate(self._episode.state() if self._episode else {})
+
+    def get_metadata(self) -> EnvironmentMetadata:
+        return EnvironmentMetadata(
+            name=self.spec.name, description=self.spec.description, version=__version__
+        )
+
+    def _observation(self, step: Step) -> ObservationT:
+        fields = {**step.observation, "reward": step.reward, "done": step.done}
+        return self._apply_transform(self.observation_type.model_validate(fields))

@@ -1,0 +1,50 @@
+"""`dataops serve`, whose flags are the server's settings."""
+
+import inspect
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from pydantic import ByteSize
+from pydantic.fields import FieldInfo
+
+from dataops_env.api.settings import Settings, load_settings
+
+
+def serve(**flags: Any) -> None:
+    """Serve both environments. Each flag is also a DATAOPS_* variable."""
+    settings = load_settings(**flags)
+    from dataops_env.api.launch import launch  # FastAPI is slow to import for --help
+
+    launch(settings)
+
+
+def shown_default(field: FieldInfo) -> str:
+    default = field.get_default(call_default_factory=True)
+    if isinstance(default, ByteSize):
+        return default.human_readable().replace(".0", "")
+    if isinstance(default, bool):
+        return "on" if default else "off"
+    return "" if default in (None, []) else str(default)
+
+
+def _flag(name: str, field: FieldInfo) -> inspect.Parameter:
+    """None stands for a flag not given, which leaves the setting to its variable."""
+    kind: Any = {ByteSize: str, str | None: str, Path | None: Path}.get(
+        field.annotation, field.annotation
+    )  # type: ignore[arg-type]
+    option = typer.Option(
+        help=field.description,
+        show_default=shown_default(field) or False,
+        metavar="SIZE" if field.annotation is ByteSize else None,
+    )
+    annotation = Annotated[kind | None, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+# Typer reads a command's flags from its signature.
+_FLAGS = [_flag(name, field) for name, field in Settings.model_fields.items()]
+serve.__dict__["__signature__"] = inspect.Signature(_FLAGS)
+serve.__annotations__ = {flag.name: flag.annotation for flag in _FLAGS}

@@ -1,0 +1,41 @@
+"""Pipeline debugging in process, as an OpenEnv environment."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from openenv.core.client_types import StepResult
+
+from dataops_core.openenv_bridge.environment import EpisodeEnvironment
+from pipeline_debug_env.models import (
+    PipelineDebugAction,
+    PipelineDebugObservation,
+    PipelineDebugState,
+)
+from pipeline_debug_env.spec import SPEC
+
+
+class PipelineDebugEnvironment(
+    EpisodeEnvironment[PipelineDebugAction, PipelineDebugObservation, PipelineDebugState]
+):
+    spec = SPEC
+    observation_type = PipelineDebugObservation
+    state_type = PipelineDebugState
+
+
+class PipelineDebugEnv:
+    """The same in process, with the remote client's results: `step` gives a `StepResult`."""
+
+    def __init__(self, task_id: str | None = None) -> None:
+        self._environment = PipelineDebugEnvironment(task_id)
+
+    def reset(self, seed: int | None = None, **arguments: Any) -> PipelineDebugObservation:
+        return self._environment.reset(seed, **arguments)
+
+    def step(
+        self, action: PipelineDebugAction | Mapping[str, Any]
+    ) -> StepResult[PipelineDebugObservation]:
+        observation = self._environment.step(action)
+        return StepResult(observation, observation.reward, observation.done)
+
+    def state(self) -> PipelineDebugState:
+        return self._environment.state

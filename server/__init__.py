@@ -1,0 +1,1 @@
+"""Entry points at the paths that OpenEnv's tools expect."""

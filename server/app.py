@@ -1,0 +1,5 @@
+"""For `uvicorn server.app:app`. Settings come from the DATAOPS_* variables."""
+
+from dataops_env.api.app import create_app
+
+app = create_app()
