@@ -1,0 +1,36 @@
+"""The actions that cleaning tasks offer."""
+
+from functools import partial
+
+from data_cleaning_env.schemas import CleaningActionFields
+from dataops_core.actions import ActionSpec
+
+MOST_ROWS_VIEWED = 100
+DEFAULT_ROWS_VIEWED = 20
+
+_action = partial(ActionSpec.of, CleaningActionFields)
+
+STARTER_ACTIONS = (
+    _action("fix_field", "Set one cell.", ("record_id", "field_name", "new_value")),
+    _action(
+        "mark_duplicate",
+        "Declare that two records are the same one. A mark cannot be taken back.",
+        ("record_id", "duplicate_of"),
+    ),
+    _action("delete_record", "Remove a duplicate record, for good.", ("record_id",)),
+    _action("submit", "End the episode and have the table graded."),
+)
+ALL_ACTIONS = (
+    *STARTER_ACTIONS,
+    _action(
+        "view_rows",
+        f"Show rows in id order: {DEFAULT_ROWS_VIEWED} unless told, {MOST_ROWS_VIEWED} at most.",
+        optional=("offset", "limit"),
+    ),
+    _action(
+        "profile_column",
+        "Show a column's counts, blanks, commonest and rarest values, and character patterns.",
+        ("field_name",),
+    ),
+    _action("run_sql", "Run one SQLite SELECT, UPDATE or DELETE on the table records.", ("sql",)),
+)

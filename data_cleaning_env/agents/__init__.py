@@ -1,0 +1,1 @@
+"""Agents that play cleaning tasks from observations alone."""

@@ -1,0 +1,27 @@
+"""The text of a reset."""
+
+from collections.abc import Sequence
+
+from data_cleaning_env.display import rows_text
+
+MOST_CHARS = 11_900
+_LEAST_VIEW_CHARS = 1_200
+
+_RULES = (
+    "Values are text and are compared exactly, letter case included. A missing value is "
+    '"". Leave right values alone: a wrong change, a false mark and the deletion of a real record '
+    "all count against you. Of records that are duplicates the lowest id stays: mark or delete "
+    "the others, whose cells need no fixing."
+)
+
+
+def brief(
+    description: str, actions: str, title: str, columns: Sequence[str], rows: Sequence[list[object]]
+) -> str:
+    """The description is cut only when the first view has given up all the room it can."""
+    middle = f"\n\n{_RULES}\n\n{actions}\n\n{title}\n"
+    room = MOST_CHARS - len(middle)
+    if len(description) > room - _LEAST_VIEW_CHARS:
+        note = "…[cut: task_description has all of it]"
+        description = description[: room - _LEAST_VIEW_CHARS - len(note)] + note
+    return description + middle + rows_text(columns, rows, room - len(description))

@@ -1,0 +1,31 @@
+"""Data cleaning, as the rest of the product sees it."""
+
+from functools import partial
+
+from data_cleaning_env.agents.heuristic import heuristic
+from data_cleaning_env.agents.simple import noop, random_edits
+from data_cleaning_env.grader import grading
+from data_cleaning_env.schemas import (
+    CleaningActionFields,
+    CleaningObservationFields,
+    CleaningStateFields,
+)
+from data_cleaning_env.starters.tasks import STARTER_TASKS
+from data_cleaning_env.tasks import ENVIRONMENT
+from dataops_core.agent import ScriptedAgent
+from dataops_core.spec import EnvironmentSpec
+
+_AGENTS = {"noop": noop, "random": random_edits, "heuristic": heuristic}
+
+SPEC = EnvironmentSpec(
+    name=ENVIRONMENT,
+    title="Data cleaning",
+    description="Repair a dirty table, and leave its good data alone.",
+    tasks=STARTER_TASKS,
+    action_model=CleaningActionFields,
+    observation_model=CleaningObservationFields,
+    state_model=CleaningStateFields,
+    agents={name: partial(ScriptedAgent, script) for name, script in _AGENTS.items()},
+    shortcuts={},
+    grading=grading,
+)

@@ -1,0 +1,1 @@
+"""The three starter tasks: small tables of Indian customers, fixed one cell at a time."""
