@@ -51,6 +51,8 @@ class Node:
     tests: tuple[DataTest, ...] = ()
     # Whether rows that do not fit the declared columns crash the build.
     enforced: bool = False
+    # When enforced, the columns that must be unique together.
+    key: tuple[str, ...] = ()
 
 
 class Pipeline:

@@ -35,10 +35,12 @@ class PipelineActionFields(ActionFields):
 
 
 class PipelineGrade(Grade):
+    submitted: str | None = Field(description="The node that was named or fixed")
     root_cause: str
     fault_type: str
     distance: int | None = Field(description="Null when nothing was submitted")
     explanation: str
+    path: list[str] = Field(description="From the root cause to the output")
 
 
 class PipelineObservationFields(ObservationFields):
@@ -47,7 +49,7 @@ class PipelineObservationFields(ObservationFields):
     current_node: str
     node_type: Literal["data_source", "processor", "output"]
     node_description: str = Field(description="The node's contract")
-    schema_info: Json
+    schema_info: Json = Field(description="Declared columns; after check_schema, actual ones too")
     sql: str | None
     row_count: int | None = Field(description="Null when the node did not build")
     parents: list[str]
@@ -56,6 +58,8 @@ class PipelineObservationFields(ObservationFields):
     error_log: str
     graph: dict[str, list[str]] | None = Field(default=None, description="Parents, at reset")
     sample: QueryResult | None = Field(default=None, description="Some of the node's rows")
+    tests: list[Json] | None = Field(default=None, description="The node's tests and results")
+    build_error: str | None = Field(default=None, description="Why the node did not build")
     query_result: QueryResult | None = Field(default=None, description="After run_query")
     history: Json | None = Field(default=None, description="After view_history")
     grade: PipelineGrade | None = None

@@ -1,0 +1,1 @@
+"""The built-in agents. They get observations and nothing else."""

@@ -1,0 +1,30 @@
+"""Pipeline debugging, as the rest of the product sees it."""
+
+from functools import partial
+
+from dataops_core.agent import ScriptedAgent
+from dataops_core.spec import EnvironmentSpec
+from pipeline_debug_env import grader
+from pipeline_debug_env.agents.heuristic import heuristic
+from pipeline_debug_env.agents.simple import at_random, noop
+from pipeline_debug_env.schemas import (
+    PipelineActionFields,
+    PipelineObservationFields,
+    PipelineStateFields,
+)
+from pipeline_debug_env.starters.tasks import TASKS as STARTER_TASKS
+
+_AGENTS = {"noop": noop, "random": at_random, "heuristic": heuristic}
+
+SPEC = EnvironmentSpec(
+    name="pipeline_debug",
+    title="Pipeline debugging",
+    description="Find the node of a SQL pipeline that caused an incident, or repair it.",
+    tasks=STARTER_TASKS,
+    action_model=PipelineActionFields,
+    observation_model=PipelineObservationFields,
+    state_model=PipelineStateFields,
+    agents={name: partial(ScriptedAgent, script) for name, script in _AGENTS.items()},
+    shortcuts={},
+    grading=grader.grading,
+)
