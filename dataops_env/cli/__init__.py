@@ -1,15 +1,19 @@
 """The `dataops` command. Each subcommand imports its heavy libraries only when it runs."""
 
+from dataops_env.cli.audit import audit
 from dataops_env.cli.errors import new_app
+from dataops_env.cli.evaluate import evaluate
+from dataops_env.cli.logs import export, replay
+from dataops_env.cli.serve import serve
 from dataops_env.cli.tasks import tasks
 
 app = new_app("Data cleaning and pipeline debugging environments for agents.")
+app.command()(serve)
 app.command()(tasks)
-
-
-@app.callback()
-def _root() -> None:
-    pass
+app.command("eval")(evaluate)
+app.command()(replay)
+app.command()(export)
+app.command()(audit)
 
 
 def main() -> None:

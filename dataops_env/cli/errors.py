@@ -20,10 +20,10 @@ class App(typer.Typer):
             sys.exit(MISUSED)
 
 
-def new_app(description: str) -> App:
+def new_app(description: str | None = None) -> App:
     return App(
         help=description,
-        no_args_is_help=True,
+        no_args_is_help=description is not None,
         add_completion=False,
         # Tracebacks with locals would print API keys.
         pretty_exceptions_enable=False,

@@ -1,9 +1,36 @@
 """`dataops tasks`."""
 
+import json
+from contextlib import closing
 
-def tasks() -> None:
+from dataops_env.cli import options as flags
+from dataops_env.cli.output import print_table
+
+
+def tasks(
+    table: flags.TableOption = None,
+    notes: flags.NotesOption = None,
+    url: flags.UrlOption = None,
+    as_json: flags.JsonOption = False,
+) -> None:
     """List the tasks."""
     from dataops_env.catalog import build_catalog
+    from dataops_env.evaluation.games import open_game
 
-    for task in build_catalog().tasks:
-        print(task.id)
+    with closing(open_game(build_catalog(flags.read_tables(table, notes)), url)) as game:
+        offered = game.tasks()
+    if as_json:
+        print(json.dumps({"tasks": offered}, indent=2))
+        return
+    print_table(
+        [
+            {
+                "Task": task["id"],
+                "Environment": task["environment"],
+                "Difficulty": task["difficulty"],
+                "Budget": str(task["max_actions"]),
+                "Options": ", ".join(task["options"]),
+            }
+            for task in offered
+        ]
+    )

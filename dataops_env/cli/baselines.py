@@ -1,0 +1,118 @@
+"""The programs behind `python -m server.baseline_runner` and `python baseline_inference.py`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from dataops_core.episode import Step
+from dataops_core.schemas import Json
+from dataops_env.catalog import build_catalog
+from dataops_env.cli import options as flags
+from dataops_env.cli.errors import FAILED, new_app
+from dataops_env.cli.output import print_table
+from dataops_env.evaluation.baseline import baseline_scores
+from dataops_env.evaluation.model_settings import ModelSettings
+from dataops_env.evaluation.plan import plan_trials
+from dataops_env.evaluation.player import Player
+from dataops_env.evaluation.record import Record, Trial
+
+scores_app = new_app()
+inference_app = new_app()
+
+
+@scores_app.command()
+def scores() -> None:
+    """Print the heuristic agent's scores on the starter tasks."""
+    print_table(
+        [
+            {
+                "Task": entry["task_id"],
+                "Score": f"{entry['score']:.4f}",
+                "Actions": str(entry["actions_taken"]),
+                "Last result": entry["last_result"],
+            }
+            for entry in baseline_scores(build_catalog())
+        ]
+    )
+
+
+@inference_app.command()
+def inference(
+    tasks: Annotated[
+        list[str] | None, typer.Argument(help="The tasks to play. By default, the starter tasks.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="By default, a starter task's worked example.")
+    ] = None,
+    url: flags.UrlOption = None,
+    model: flags.ModelOption = None,
+    base_url: flags.BaseUrlOption = None,
+    tools: flags.ToolsOption = True,
+    temperature: flags.TemperatureOption = None,
+    max_tokens: flags.MaxTokensOption = None,
+    timeout: flags.TimeoutOption = ModelSettings.timeout,
+    retries: flags.RetriesOption = ModelSettings.retries,
+) -> None:
+    """Trace one episode of each task, played by the heuristic agent or, with --model, a model."""
+    player = Player("heuristic", url=url)
+    if model is not None:
+        settings = ModelSettings(model, base_url, tools, temperature, max_tokens, timeout, retries)
+        player = Player("llm", settings, url=url)
+    starters = [task.id for task in player.catalog.tasks if task.starter]
+    trials = []
+    for name in tasks or starters:
+        if name in starters:
+            trials += plan_trials(player, [name], [seed], reward_mode="classic")
+        else:
+            trials += plan_trials(player, [name], [seed or 0])
+    records = [_trace(player, trial) for trial in trials]
+    if len(records) > 1:
+        print_table([_result(record) for record in records], records[0].player)
+    if any(record.error for record in records):
+        raise typer.Exit(FAILED)
+
+
+def _trace(player: Player, trial: Trial) -> Record:
+    total = 0.0
+
+    def show(action: Json | None, step: Step) -> None:
+        nonlocal total
+        seen = step.observation
+        if action is None:
+            _say("INFO", seen.get("error_log") or seen["task_description"])
+            _say("INFO", f"Budget: {seen['max_actions']} actions")
+            return
+        total += step.reward or 0.0
+        figures = f"reward={step.reward:+.2f} total={total:+.2f}"
+        _say(f"STEP {seen['actions_taken']}", f"action={json.dumps(action)} {figures}")
+        if step.done:
+            _say("INFO", seen["last_action_result"])
+            if "root_cause" in seen["grade"]:
+                predicted = "none" if seen["truncated"] else action["node"]
+                _say("INFO", f"Predicted root cause: {predicted}")
+                _say("INFO", f"True root cause: {seen['grade']['root_cause']}")
+
+    _say("START", f"{trial.title}, played by {trial.player}")
+    record = player.play(trial, show)
+    if grade := record.grade:
+        _say("INFO", f"Grade: score={grade['score']:.4f} outcome={grade['outcome']:.4f}")
+    else:
+        _say("ERROR", str(record.error))
+    _say("END", f"{trial.task_id} steps={len(record.actions)} total={total:+.2f}")
+    return record
+
+
+def _say(tag: str, text: str) -> None:
+    for line in filter(None, text.splitlines()):
+        print(f"[{tag}] {line}", flush=True)
+
+
+def _result(record: Record) -> dict[str, str]:
+    grade = record.grade
+    return {
+        "Task": record.task_id,
+        "Score": f"{grade['score']:.4f}" if grade else "error",
+        "Outcome": f"{grade['outcome']:.4f}" if grade else "error",
+        "Actions": str(len(record.actions)),
+    }

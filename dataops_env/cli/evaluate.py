@@ -1,0 +1,156 @@
+"""`dataops eval`."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing, redirect_stdout
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dataops_core.errors import UsageError
+from dataops_env.cli import options as flags
+from dataops_env.cli.errors import FAILED, INTERRUPTED
+from dataops_env.cli.output import check_output, note, print_table, with_progress, writing
+from dataops_env.evaluation.model_settings import ModelSettings
+
+if TYPE_CHECKING:
+    from dataops_env.evaluation.runner import Run, Spread
+    from dataops_env.evaluation.summary import Summary
+
+_AGENT_HELP = "noop, random, heuristic, solver, oracle, llm, or your own as module:name."
+_CONCURRENCY_HELP = "Episodes at once. By default one; with --ray, one for each CPU."
+_LOG_HELP = "Append each episode to this file, and skip those that it already holds."
+_RAY_HELP = "Spread the episodes over this Ray cluster. 'local' starts one."
+
+
+def evaluate(
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help=_AGENT_HELP)] = None,
+    task: flags.TaskOption = None,
+    episodes: flags.EpisodesOption = 10,
+    seed: flags.SeedOption = 0,
+    split: flags.SplitOption = None,
+    option: flags.ResetOption = None,
+    reward_mode: Annotated[
+        str, typer.Option(metavar="MODE", help="outcome, shaped or classic.")
+    ] = "outcome",
+    table: flags.TableOption = None,
+    notes: flags.NotesOption = None,
+    url: flags.UrlOption = None,
+    concurrency: Annotated[int | None, typer.Option(min=1, help=_CONCURRENCY_HELP)] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help=_RAY_HELP)] = None,
+    log: Annotated[Path | None, typer.Option(metavar="FILE", help=_LOG_HELP)] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML page of the results.")
+    ] = None,
+    as_json: flags.JsonOption = False,
+    model: flags.ModelOption = None,
+    base_url: flags.BaseUrlOption = None,
+    tools: flags.ToolsOption = True,
+    temperature: flags.TemperatureOption = None,
+    max_tokens: flags.MaxTokensOption = None,
+    timeout: flags.TimeoutOption = ModelSettings.timeout,
+    retries: flags.RetriesOption = ModelSettings.retries,
+) -> None:
+    """Play an agent on some tasks, and report its mean outcome."""
+    from dataops_env.evaluation.plan import plan_trials, seed_range
+    from dataops_env.evaluation.player import Player
+    from dataops_env.evaluation.runner import Run
+    from dataops_env.evaluation.summary import summarize
+
+    if agent is None and model is None:
+        raise UsageError(f"Choose an --agent: {_AGENT_HELP}")
+    if not task and not table:
+        raise UsageError("Choose a --task, or --task all. 'dataops tasks' lists them.")
+    settings = None
+    if model is not None or agent == "llm":
+        settings = ModelSettings(
+            model or "", base_url, tools, temperature, max_tokens, timeout, retries
+        )
+    # Users' agents may print, and standard output is for the results.
+    with redirect_stdout(sys.stderr):
+        tables = flags.read_tables(table, notes)
+        player = Player(agent or "llm", settings, tables, url)
+        trials = plan_trials(
+            player,
+            task or [each.id for each in tables],
+            seed_range(seed, episodes),
+            split=split,
+            reward_mode=reward_mode,
+            options=option or (),
+        )
+        spread = _spread(ray, concurrency)
+        if report:
+            check_output(report, log)
+        run = Run(player, trials, log)
+        _play(run, spread, len(trials), log)
+    summaries = summarize(run.records)
+    if as_json:
+        print(json.dumps({"results": [summary.as_json() for summary in summaries]}))
+    else:
+        _print_results(summaries)
+    _note_errors(summaries)
+    if report:
+        _write_report(report, summaries)
+    if not any(summary.grades for summary in summaries):
+        raise typer.Exit(FAILED)
+
+
+def _spread(ray: str | None, concurrency: int | None) -> "Spread":
+    from dataops_env.evaluation.runner import in_threads
+
+    if ray is None:
+        return partial(in_threads, concurrency=concurrency or 1)
+    if find_spec("ray") is None:
+        raise UsageError('--ray needs the ray extra. In a checkout: pip install ".[ray]"')
+    from dataops_env.trainers.ray import on_cluster
+
+    return partial(on_cluster, address=ray, concurrency=concurrency)
+
+
+def _play(run: "Run", spread: "Spread", total: int, log: Path | None) -> None:
+    done = total - len(run.remaining)
+    if done:
+        note(f"{done} of {total} episodes are already in {log}.")
+    try:
+        with closing(run.play(spread)) as records:
+            for _ in with_progress(records, "Playing", total, done):
+                done += 1
+    except KeyboardInterrupt:
+        advice = "The same command goes on from there." if log else "--log FILE would keep them."
+        note(f"Stopped after {done} of {total} episodes. {advice}")
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def _print_results(summaries: Sequence["Summary"]) -> None:
+    from dataops_env.evaluation.summary import results_table
+
+    for summary in summaries:
+        rows = [
+            {"Kind": each.kind, "Episodes": str(each.episodes), "Solved": f"{each.solved:.0%}"}
+            for each in summary.kinds
+        ]
+        if rows:
+            print_table(rows, f"{summary.task_id}, by kind")
+    print_table(results_table(summaries), summaries[0].records[0].player)
+
+
+def _note_errors(summaries: Sequence["Summary"]) -> None:
+    errors = Counter(error for summary in summaries for error in summary.errors)
+    if errors:
+        total = sum(len(summary.records) for summary in summaries)
+        note(f"{errors.total()} of {total} episodes failed, and are in no mean:")
+    for error, count in errors.most_common(5):
+        note(f"  {count} x {error}")
+
+
+def _write_report(path: Path, summaries: Sequence["Summary"]) -> None:
+    from dataops_env.evaluation.report import render_report
+
+    with writing(path) as file:
+        file.write(render_report(summaries))
+    note(f"Wrote {path}.")

@@ -1,0 +1,1 @@
+"""Checks on the tasks themselves. `dataops audit` and the conformance tests both run these."""

@@ -1,0 +1,107 @@
+"""Whether episodes replay exactly, keep to their schemas and keep their secrets."""
+
+import dataclasses
+import json
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from pydantic import BaseModel, ValidationError
+
+from dataops_core import seeding
+from dataops_core.episode import Episode
+from dataops_core.schemas import Json
+from dataops_env.evaluation.audit import digests
+from dataops_env.evaluation.audit.finding import Finding
+from dataops_env.evaluation.audit.sample import Sample, run_script
+
+# As long as a seed that the server draws, so that it is in no text by chance.
+_LONG_SEED = 2**52
+_ONLY_IN_CLASSIC = ("total_issues", "issues_fixed", "current_score")
+
+
+def determinism(sample: Sample) -> Finding:
+    """Another process, whose strings hash differently, gives the same bytes."""
+    plays = sample.plays
+    here = digests.digests(sample.task, plays)
+    hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    child = subprocess.run(
+        [sys.executable, "-m", digests.__name__],
+        input=pickle.dumps((sample.task, plays)),
+        env={**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+        check=False,
+    )
+    if child.returncode:
+        last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        return Finding("FAIL", f"it does not run in another process: {last_words}")
+    for (setup, _), ours, theirs in zip(plays, here, json.loads(child.stdout), strict=True):
+        if ours != theirs:
+            return Finding("FAIL", f"seed {setup.seed} differs in another process")
+    return Finding("pass", "the same bytes under another PYTHONHASHSEED")
+
+
+def snapshots(sample: Sample) -> Finding:
+    """An episode that is pickled before each step, as a server does it, goes on unchanged."""
+    for setup, script in sample.plays:
+        live = sample.catalog.start(setup)
+        stored = live
+        for number, action in enumerate(script, 1):
+            stored = pickle.loads(pickle.dumps(stored))
+            if (live.step(action), live.state()) != (stored.step(action), stored.state()):
+                return Finding("FAIL", f"seed {setup.seed} differs at step {number}")
+    return Finding("pass", "a pickled episode goes on the same")
+
+
+def schemas(sample: Sample) -> Finding:
+    """Observations and states are plain JSON, with the declared fields and no others."""
+    for setup, script in sample.plays:
+        episode = sample.catalog.start(setup)
+        for step in run_script(episode, script):
+            problem = _mismatch(step.observation, sample.spec.observation_model)
+            if problem := problem or _mismatch(episode.state(), sample.spec.state_model):
+                return Finding("FAIL", f"on seed {setup.seed}, {problem}")
+    return Finding("pass", "observations and states match")
+
+
+def secrecy(sample: Sample) -> Finding:
+    """Before the end, nothing shows the grade, the progress, the cause or the seed."""
+    seed = _LONG_SEED + seeding.stream("secrecy", sample.setups[0].seed).getrandbits(52)
+    setup = dataclasses.replace(sample.setups[0], seed=seed)
+    for each, script in [*sample.plays, *((setup, script) for script in sample.scripts(setup))]:
+        if leak := next(_leaks(sample.catalog.start(each), script), None):
+            return Finding("FAIL", f"on seed {each.seed}, {leak} shows before the end")
+    return Finding("pass", "nothing shows before the end")
+
+
+def _mismatch(value: Json, model: type[BaseModel]) -> str | None:
+    if undeclared := value.keys() - model.model_fields.keys():
+        return f"{min(undeclared)} is not in the schema"
+    try:
+        sent = json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+        model.model_validate_json(sent, strict=True)
+    except ValidationError as error:
+        return f"{'.'.join(map(str, error.errors()[0]['loc']))} does not match the schema"
+    except (TypeError, ValueError) as error:
+        return f"a value is not JSON ({error})"
+    return None if json.loads(sent) == value else "a value changes on its way through JSON"
+
+
+def _leaks(episode: Episode, script: list[Json]) -> Iterator[str]:
+    seen = []
+    for step in run_script(episode, script):
+        if not step.done:
+            if step.reward:
+                yield "a reward"
+            seen += [step.observation, episode.state()]
+    for name in ("grade", "seed", "root_cause", "fault_type", *_ONLY_IN_CLASSIC):
+        if any(each.get(name) is not None for each in seen):
+            yield name
+    everything = json.dumps(seen)
+    if (episode.setup.seed or 0) >= _LONG_SEED and str(episode.setup.seed) in everything:
+        yield "the seed"
+    explanation = (episode.grade or {}).get("explanation")
+    if explanation and json.dumps(explanation)[1:-1] in everything:
+        yield "the explanation"

@@ -1,0 +1,40 @@
+"""Which language model to ask, and how. Apart from its client, which is slow to import."""
+
+import os
+from dataclasses import dataclass, field
+
+from dataops_core.errors import UsageError
+
+
+def _api_key() -> str:
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    if not key:
+        raise UsageError("Set OPENAI_API_KEY. For a local server that needs none, any value works.")
+    return key
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    model: str
+    base_url: str | None = None
+    tools: bool = True
+    temperature: float | None = None
+    max_tokens: int | None = None
+    timeout: float = 300.0
+    retries: int = 5
+    api_key: str = field(default_factory=_api_key, repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.model:
+            raise UsageError("The llm agent needs --model NAME.")
+        if self.base_url and not self.base_url.lower().startswith(("http://", "https://")):
+            raise UsageError("The base URL must look like http://localhost:8080/v1.")
+
+    def identity(self) -> dict[str, object]:
+        """What decides the model's play. Its address does not: a restarted server may move."""
+        return {
+            "model": self.model,
+            "tools": self.tools,
+            "temperature": self.temperature,
+            "max_tokens": self.max_tokens,
+        }

@@ -1,0 +1,1 @@
+"""The environments in the forms that training and evaluation frameworks take."""
