@@ -6,7 +6,9 @@ from dataops_core.agent import ScriptedAgent
 from dataops_core.spec import EnvironmentSpec
 from pipeline_debug_env import grader
 from pipeline_debug_env.agents.heuristic import heuristic
+from pipeline_debug_env.agents.shortcuts import SHORTCUTS
 from pipeline_debug_env.agents.simple import at_random, noop
+from pipeline_debug_env.agents.solver import solver
 from pipeline_debug_env.schemas import (
     PipelineActionFields,
     PipelineObservationFields,
@@ -14,7 +16,7 @@ from pipeline_debug_env.schemas import (
 )
 from pipeline_debug_env.starters.tasks import TASKS as STARTER_TASKS
 
-_AGENTS = {"noop": noop, "random": at_random, "heuristic": heuristic}
+_AGENTS = {"noop": noop, "random": at_random, "heuristic": heuristic, "solver": solver}
 
 SPEC = EnvironmentSpec(
     name="pipeline_debug",
@@ -25,6 +27,6 @@ SPEC = EnvironmentSpec(
     observation_model=PipelineObservationFields,
     state_model=PipelineStateFields,
     agents={name: partial(ScriptedAgent, script) for name, script in _AGENTS.items()},
-    shortcuts={},
+    shortcuts={name: partial(ScriptedAgent, script) for name, script in SHORTCUTS.items()},
     grading=grader.grading,
 )

@@ -1,6 +1,5 @@
 """What every agent needs: actions, and readings of the first observation."""
 
-import re
 from collections.abc import Generator, Mapping, Sequence
 from typing import TypeVar
 
@@ -46,8 +45,3 @@ def upstream(graph: Graph, *nodes: str) -> list[str]:
     for node in nodes:
         visit(node)
     return list(ordered)
-
-
-def named_in(text: str, graph: Graph) -> list[str]:
-    """The nodes that a text names, in its order."""
-    return list(dict.fromkeys(word for word in re.findall(r"\w+", text) if word in graph))
