@@ -1,0 +1,1 @@
+"""The kinds of table. Each module is one, and names it `DOMAIN`."""

@@ -1,0 +1,94 @@
+"""The data dictionary: what each column should hold, as rules and as the sentences of a brief.
+
+Corruptions read the rules and agents read the sentences, so dirt can lean on nothing unsaid.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from data_cleaning_env.generation.forms import Code, Form, quoted
+
+
+class Formula(NamedTuple):
+    left: str
+    operator: Literal["*", "+", "-"]
+    right: str
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    form: Form
+    meaning: str = ""
+    optional: bool = False
+    # Rows that agree in that column agree in this one. That column follows from no other.
+    follows: str | None = None
+    formula: Formula | None = None
+    not_before: str | None = None
+    # A second entry of the same thing gets another value.
+    surrogate: bool = False
+    # It names the system that the row came from.
+    source: bool = False
+    # Right values that look like a placeholder for a missing one.
+    lookalikes: tuple[str, ...] = ()
+
+    def holds(self, value: str) -> bool:
+        return self.form.holds(value) if value else self.optional
+
+    def line(self) -> str:
+        sentences = [
+            self.meaning,
+            self.form.sentence(),
+            self.follows and f"Follows from {self.follows}.",
+            self.formula and f"Calculated as {' '.join(self.formula)}.",
+            self.not_before and f"Never before {self.not_before}.",
+            self.surrogate and "Issued afresh to every entry.",
+            self.source and "Names the system that the row came from.",
+            self.lookalikes and f"Real values here include {quoted(self.lookalikes)}.",
+            self.optional and "May be blank.",
+        ]
+        return f"- {self.name}: {' '.join(each for each in sentences if each)}"
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    # What one row stands for.
+    entity: str
+    # In the table's order. A column that is not described gets no dirt.
+    columns: tuple[Column, ...]
+    # Rows that agree in all of these are one entity.
+    key: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> Column | None:
+        return next((column for column in self.columns if column.source), None)
+
+    def render(self) -> str:
+        lines = ["Data dictionary", *(column.line() for column in self.columns)]
+        if self.key:
+            lines.append(
+                f"Rows with the same {' and '.join(self.key)} are one {self.entity}, and belong "
+                "in the table once. Rows that agree in anything else are not."
+            )
+        return "\n".join([*lines, f"Conventions: {' '.join(self._conventions())}"])
+
+    def _conventions(self) -> list[str]:
+        columns = self.columns
+        sentences = [
+            any(isinstance(column.form, Code) for column in columns)
+            and "In a pattern, # is a digit and @ a capital letter.",
+            "Numbers have a decimal point where they need one, and no unit or thousands mark.",
+            "Words are one ordinary space apart and keep their accents, with no markup and no "
+            "quotes or spaces around them.",
+            "A value that is absent, or that nothing in the table can give back, is blank; only "
+            "the columns that say so have blanks.",
+            any(column.follows for column in columns)
+            and "When a column follows from another, rows that share the other's value share its "
+            "value too, and the other is the one to trust.",
+            any(column.formula for column in columns)
+            and "A calculated column yields to its inputs.",
+            self.source is not None
+            and "Each system that feeds the table has its own habits with dates and units, and "
+            "keeps to them.",
+        ]
+        return [each for each in sentences if each]
