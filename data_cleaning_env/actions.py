@@ -1,9 +1,10 @@
-"""The actions that cleaning tasks offer."""
+"""The actions that cleaning tasks offer, and how the built-in agents write them."""
 
 from functools import partial
 
 from data_cleaning_env.schemas import CleaningActionFields
 from dataops_core.actions import ActionSpec
+from dataops_core.schemas import Json
 
 MOST_ROWS_VIEWED = 100
 DEFAULT_ROWS_VIEWED = 20
@@ -34,3 +35,28 @@ ALL_ACTIONS = (
     ),
     _action("run_sql", "Run one SQLite SELECT, UPDATE or DELETE on the table records.", ("sql",)),
 )
+
+
+def submit() -> Json:
+    return {"action_type": "submit"}
+
+
+def fix_field(record_id: int, field_name: str, new_value: str) -> Json:
+    return {
+        "action_type": "fix_field",
+        "record_id": record_id,
+        "field_name": field_name,
+        "new_value": new_value,
+    }
+
+
+def delete_record(record_id: int) -> Json:
+    return {"action_type": "delete_record", "record_id": record_id}
+
+
+def mark_duplicate(record_id: int, duplicate_of: int) -> Json:
+    return {"action_type": "mark_duplicate", "record_id": record_id, "duplicate_of": duplicate_of}
+
+
+def run_sql(sql: str) -> Json:
+    return {"action_type": "run_sql", "sql": sql}

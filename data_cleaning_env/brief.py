@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from data_cleaning_env.display import rows_text
+from dataops_core.sql import helper_help
 
 MOST_CHARS = 11_900
 _LEAST_VIEW_CHARS = 1_200
@@ -12,6 +13,11 @@ _RULES = (
     '"". Leave right values alone: a wrong change, a false mark and the deletion of a real record '
     "all count against you. Of records that are duplicates the lowest id stays: mark or delete "
     "the others, whose cells need no fixing."
+)
+SQL_HELP = (
+    "In SQL, id is an integer and cannot be changed. Every other column is text, so CAST it to "
+    "compare numbers, and put an odd name in double quotes. An UPDATE is all or nothing, and "
+    f"stores NULL as ''. Beside SQLite's own functions:\n{helper_help()}"
 )
 
 

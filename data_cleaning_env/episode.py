@@ -5,21 +5,24 @@ from typing import Any
 
 from data_cleaning_env import grader
 from data_cleaning_env.actions import DEFAULT_ROWS_VIEWED, MOST_ROWS_VIEWED
-from data_cleaning_env.brief import brief
-from data_cleaning_env.display import quoted, rows_text, shortened
+from data_cleaning_env.brief import SQL_HELP, brief
+from data_cleaning_env.display import counted, quoted, rows_text, shortened
 from data_cleaning_env.instance import Instance
 from data_cleaning_env.ledger import Ledger, Verdict
 from data_cleaning_env.profile import profile, profile_text
+from data_cleaning_env.queries import SqlCopy, report
 from data_cleaning_env.review import review
 from data_cleaning_env.solution import solution
 from data_cleaning_env.table import PackedRows, Table
 from dataops_core.episode import Effect, Episode
 from dataops_core.errors import InvalidAction, listed, shown
 from dataops_core.schemas import Json
+from dataops_core.sql import Rows
 from dataops_core.task import Setup
 
 _FIRST_VIEW_ROWS = 10
 _VIEW_CHARS = 16_000
+_QUERY_CHARS = 8_000
 _HIDDEN_PROGRESS = {"total_issues": None, "issues_fixed": None, "current_score": None}
 # Only `classic` says this.
 _FEEDBACK = {
@@ -42,6 +45,9 @@ class CleaningEpisode(Episode):
         rows = PackedRows(instance.rows)
         self._table = Table(instance.columns, rows)
         self._ledger = Ledger(instance, rows)
+        self._sql = SqlCopy(rows.size)
+        # The columns' names in the user's file, before `id` and repeats were renamed.
+        self.header = instance.header or instance.columns
         self._description = f"{instance.description}\n{instance.dictionary}".strip()
         self._difficulty = difficulty
         self._is_classic = setup.reward_mode == "classic"
@@ -78,6 +84,7 @@ class CleaningEpisode(Episode):
         if old == new_value:
             return Effect(f"Nothing changed: {cell} is already {quoted(old)}.")
         verdict = self._set(position, column, old, new_value)
+        self._sql.touch(position)
         is_credit = verdict is Verdict.RIGHT_FIX
         repeated = is_credit and not self._claim((position, column))
         return self._judged(f"Set {cell} to {quoted(new_value)}.", verdict, repeated)
@@ -96,6 +103,7 @@ class CleaningEpisode(Episode):
     def _delete_record(self, record_id: int) -> Effect:
         position = self._position(record_id)
         repeated = position in self._ledger.found
+        self._sql.touch(position)
         return self._judged(f"Deleted record {record_id}.", self._delete(position), repeated)
 
     def _submit(self) -> Effect:
@@ -118,6 +126,20 @@ class CleaningEpisode(Episode):
         found = profile(field_name, (table.row(at)[column] for at in table.positions()))
         message = "{column}: {rows} rows, {blanks} blank, {distinct} distinct other values."
         return Effect(message.format_map(found), profile_text(found), fields={"profile": found})
+
+    def _run_sql(self, sql: str) -> Effect:
+        result = self._sql.run(self._table, sql)
+        if isinstance(result, Rows):
+            message = counted(len(result.rows), "row") + (", cut short." if result.cut else ".")
+            text = rows_text(result.columns, result.rows, _QUERY_CHARS, result.cut)
+            return Effect(message, text, fields={"query_result": result.as_json()})
+        effect = Effect(*report(self._table, result))
+        for edit in result.edits:
+            self._set(*edit)
+        for position in result.deleted:
+            self._delete(position)
+        self._table.compact()
+        return effect
 
     def _position(self, record_id: int) -> int:
         if record_id - 1 in self._table:
@@ -179,8 +201,10 @@ class CleaningEpisode(Episode):
     def _brief(self) -> str:
         shown_rows, total = len(self._records), self._table.row_count
         which = "The" if shown_rows == total else f"The first {shown_rows} of"
-        title = f"{which} {total} records, after their header:"
-        return brief(self._description, self.action_help(), title, *self._view())
+        actions = self.action_help()
+        if "run_sql" in self.setup.actions:
+            actions += f"\n\n{SQL_HELP}"
+        return brief(self._description, actions, f"{which} {total} records:", *self._view())
 
     def _fields(self) -> Json:
         return {

@@ -3,6 +3,7 @@
 from functools import partial
 
 from data_cleaning_env.agents.heuristic import heuristic
+from data_cleaning_env.agents.shortcuts import SHORTCUTS
 from data_cleaning_env.agents.simple import noop, random_edits
 from data_cleaning_env.grader import grading
 from data_cleaning_env.schemas import (
@@ -26,6 +27,6 @@ SPEC = EnvironmentSpec(
     observation_model=CleaningObservationFields,
     state_model=CleaningStateFields,
     agents={name: partial(ScriptedAgent, script) for name, script in _AGENTS.items()},
-    shortcuts={},
+    shortcuts={name: partial(ScriptedAgent, script) for name, script in SHORTCUTS.items()},
     grading=grading,
 )

@@ -23,6 +23,10 @@ class PackedRows:
     def __len__(self) -> int:
         return len(self._starts) - 1
 
+    @property
+    def size(self) -> int:
+        return len(self._data)
+
     def __getitem__(self, position: int) -> list[str]:
         starts = self._starts
         return self._data[starts[position] : starts[position + 1]].decode().split("\0")

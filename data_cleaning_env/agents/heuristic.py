@@ -3,8 +3,7 @@
 import re
 from datetime import date
 
-from data_cleaning_env.actions import MOST_ROWS_VIEWED
-from data_cleaning_env.agents.simple import SUBMIT, fix_field
+from data_cleaning_env.actions import MOST_ROWS_VIEWED, fix_field, submit
 from data_cleaning_env.starters.dirt import MONTHS
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
@@ -30,7 +29,7 @@ def heuristic(observation: Json) -> Script:
         if seen >= observation["row_count"]:
             break
         observation = yield {"action_type": "view_rows", "offset": seen, "limit": MOST_ROWS_VIEWED}
-    yield dict(SUBMIT)
+    yield submit()
 
 
 def _email(value: str) -> str | None:

@@ -1,31 +1,13 @@
 """The two floors: an agent that does nothing, and one that edits at random."""
 
+from data_cleaning_env.actions import delete_record, fix_field, mark_duplicate, submit
 from dataops_core import seeding
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
 
-SUBMIT = {"action_type": "submit"}
-
-
-def fix_field(record_id: int, field_name: str, new_value: str) -> Json:
-    return {
-        "action_type": "fix_field",
-        "record_id": record_id,
-        "field_name": field_name,
-        "new_value": new_value,
-    }
-
-
-def delete_record(record_id: int) -> Json:
-    return {"action_type": "delete_record", "record_id": record_id}
-
-
-def mark_duplicate(record_id: int, duplicate_of: int) -> Json:
-    return {"action_type": "mark_duplicate", "record_id": record_id, "duplicate_of": duplicate_of}
-
 
 def noop(observation: Json) -> Script:
-    yield dict(SUBMIT)
+    yield submit()
 
 
 def random_edits(observation: Json) -> Script:
@@ -38,7 +20,7 @@ def random_edits(observation: Json) -> Script:
             fix_field(record["id"], column, other[column]),
             mark_duplicate(record["id"], other["id"]),
             delete_record(record["id"]),
-            dict(SUBMIT),
+            submit(),
         )
         observation = yield rng.choices(actions, weights=(15, 2, 2, 1))[0]
-    yield dict(SUBMIT)
+    yield submit()

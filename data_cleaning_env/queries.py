@@ -1,0 +1,127 @@
+"""`run_sql`: a copy of the table in SQLite, and what an agent's statement did to it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from data_cleaning_env.display import counted, quoted, rows_text, shortened
+from data_cleaning_env.table import Table
+from dataops_core.errors import InvalidAction
+from dataops_core.sql import Change, Database, Rows, quote_name
+
+ItemT = TypeVar("ItemT")
+
+TABLE_NAME = "records"
+# Over an episode, UPDATEs may add twice the table's first size and this many characters.
+_SPARE_CHARS = 4_000_000
+_SAMPLES = 5
+_SAMPLE_CHARS = 2_000
+
+
+class CellEdit(NamedTuple):
+    position: int
+    column: int
+    old: str
+    new: str
+
+
+@dataclass(slots=True)
+class Write:
+    """What an UPDATE or DELETE asks of the table, in id order."""
+
+    rows_matched: int
+    edits: list[CellEdit]
+    deleted: list[int]
+
+
+class SqlCopy:
+    """Made at the first statement, from the table alone: the truth is never in it."""
+
+    def __init__(self, table_bytes: int) -> None:
+        self._image: bytes | None = None
+        self._stale: set[int] = set()
+        self._room = 2 * table_bytes + _SPARE_CHARS
+
+    def touch(self, position: int) -> None:
+        """Note that another action changed or deleted this row."""
+        if self._image is not None:
+            self._stale.add(position)
+
+    def run(self, table: Table, sql: str) -> Rows | Write:
+        """The caller applies a `Write` to the table. An invalid statement changes neither."""
+        with Database(self._image) as database:
+            self._catch_up(database, table)
+            result = database.run(sql, table=TABLE_NAME, protected=("id",))
+            if isinstance(result, Rows):
+                return result
+            write = _write(table, result)
+            growth = sum(len(edit.new) - len(edit.old) for edit in write.edits)
+            if growth > self._room:
+                raise InvalidAction("That would make the table too large. Write shorter values.")
+            self._room -= growth
+            self._image = database.serialize()
+            return write
+
+    def _catch_up(self, database: Database, table: Table) -> None:
+        if self._image is not None and not self._stale:
+            return
+        connection = database.connection
+        positions: Iterable[int] = sorted(self._stale)
+        with connection:
+            if self._image is None:
+                connection.execute(_create_table(table.columns))
+                positions = table.positions()
+            else:
+                ids = [(position + 1,) for position in positions]
+                connection.executemany(f"DELETE FROM {TABLE_NAME} WHERE id = ?", ids)
+            connection.executemany(
+                f"INSERT INTO {TABLE_NAME} VALUES (?{', ?' * len(table.columns)})",
+                ((at + 1, *table.row(at)) for at in positions if at in table),
+            )
+        self._image, self._stale = database.serialize(), set()
+
+
+def _create_table(columns: Iterable[str]) -> str:
+    """SQLite itself then turns a number into text, and NULL into ''."""
+    fields = (f"{quote_name(c)} TEXT NOT NULL ON CONFLICT REPLACE DEFAULT ''" for c in columns)
+    return f"CREATE TABLE {TABLE_NAME} (id INTEGER PRIMARY KEY, {', '.join(fields)})"
+
+
+def _write(table: Table, change: Change) -> Write:
+    edits = []
+    for record_id, (_, *values) in sorted(change.updated.items()):
+        for column, (old, new) in enumerate(zip(table.row(record_id - 1), values, strict=True)):
+            if new == old:
+                continue
+            if not isinstance(new, str) or "\0" in new:
+                raise InvalidAction(
+                    f"{table.columns[column]} of record {record_id} would hold a BLOB or a NUL. "
+                    "Values must be text. Nothing was changed."
+                )
+            edits.append(CellEdit(record_id - 1, column, old, new))
+    deleted = sorted(record_id - 1 for record_id in change.deleted)
+    return Write(len(change.updated) + len(deleted), edits, deleted)
+
+
+def report(table: Table, write: Write) -> tuple[str, str]:
+    """A message and a few samples. Call it before the write is applied."""
+    if write.deleted:
+        rows = [[at + 1, *table.row(at)] for at in _spread(write.deleted)]
+        samples = rows_text(["id", *table.columns], rows, _SAMPLE_CHARS)
+        return f"Deleted {counted(len(write.deleted), 'row')}.", f"Among them:\n{samples}"
+    if not write.edits:
+        return f"Changed 0 rows: {write.rows_matched} matched.", ""
+    changed = counted(len({edit.position for edit in write.edits}), "row")
+    message = f"Updated {changed} ({counted(len(write.edits), 'cell')})."
+    # A helper that fails gives NULL, so a careless UPDATE blanks what it cannot parse.
+    if blanked := sum(not edit.new for edit in write.edits):
+        message += f" That blanked {counted(blanked, 'cell')}."
+    lines = (
+        f"record {at + 1}, {shortened(table.columns[column], 60)}: {quoted(old)} -> {quoted(new)}"
+        for at, column, old, new in _spread(write.edits)
+    )
+    return message, "\n".join(["Among them:", *lines])
+
+
+def _spread(items: list[ItemT]) -> list[ItemT]:
+    return items[:: max(1, len(items) // _SAMPLES)][:_SAMPLES]
