@@ -1,0 +1,60 @@
+"""The playground's long work. It runs in worker processes, a short piece at a time."""
+
+import time
+from dataclasses import replace
+from statistics import fmean
+
+from dataops_core.agent import Agent, play
+from dataops_core.catalog import Catalog
+from dataops_core.episode import Episode
+from dataops_core.schemas import Json
+from dataops_core.task import Setup, Task
+from dataops_env.catalog import build_catalog
+from dataops_env.evaluation.summary import interval
+from dataops_env.learning import Learner, Policy
+from dataops_env.learning.training import HELD_OUT_EPISODES, final_outcome
+
+TRAINING = {
+    "episodes": 800,
+    "held_out": HELD_OUT_EPISODES,
+    "first_task": "medium_missing_and_typos",
+}
+_BATCHES_A_ROUND = 2
+_PIECE_SECONDS = 0.25
+
+
+def catalog_of(task: Task) -> Catalog:
+    """A catalog of this one task, which may be an upload or a table from the command line."""
+    return Catalog([replace(build_catalog().specs[task.environment], tasks=(task,))])
+
+
+def agent_actions(task: Task, setup: Setup, agent: str) -> list[Json]:
+    return [action for action, _ in play(*_seated(task, setup, agent))]
+
+
+def more_outcomes(task: Task, agent: str, episodes: int, outcomes: list[float]) -> Json:
+    """Go on from the seeds already played, for a moment or to the last one."""
+    catalog, deadline = catalog_of(task), time.monotonic() + _PIECE_SECONDS
+    while True:
+        setup = catalog.prepare({"seed": len(outcomes), "reward_mode": "outcome"})
+        outcomes.append(final_outcome(*_seated(task, setup, agent)))
+        if len(outcomes) >= episodes or time.monotonic() > deadline:
+            return {"outcomes": outcomes, "mean": fmean(outcomes), "interval": interval(outcomes)}
+
+
+def references(learner: Learner) -> Json:
+    return {agent: learner.reference(agent) for agent in ("random", "heuristic")}
+
+
+def training_round(learner: Learner, policy: Policy | None) -> Json:
+    """With no policy, this measures an untrained one."""
+    policy = Policy() if policy is None else learner.train(policy, _BATCHES_A_ROUND)
+    return {
+        "policy": policy.model_dump(),
+        "outcome": learner.evaluate(policy),
+        "favourites": policy.favourites(),
+    }
+
+
+def _seated(task: Task, setup: Setup, agent: str) -> tuple[Episode, Agent]:
+    return task.start(setup), catalog_of(task).agent(agent, setup)

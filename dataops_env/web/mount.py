@@ -1,0 +1,35 @@
+"""Puts the playground at /web."""
+
+import gradio as gr
+from fastapi import FastAPI
+from starlette.staticfiles import StaticFiles
+
+from dataops_core.catalog import Catalog
+from dataops_env.api.pool import WorkerPool
+from dataops_env.api.settings import Settings
+from dataops_env.web import page, reference
+from dataops_env.web.gradio_gate import GradioGate
+from dataops_env.web.routes import playground_routes
+
+
+def mount_playground(app: FastAPI, catalog: Catalog, settings: Settings, pool: WorkerPool) -> None:
+    """Call this last: the Documentation tab lists the routes that `app` has by then."""
+    blocks = page.build(catalog, reference.documentation(catalog, settings, app))
+    # This app's lifespan never runs, so neither does Gradio's queue, which polls every
+    # millisecond on the event loop that serves agents.
+    gradio = gr.mount_gradio_app(
+        FastAPI(openapi_url=None),
+        blocks,
+        "",
+        theme=page.theme(),
+        head=page.head(),
+        footer_links=[],
+        run_history=False,
+        ssr_mode=False,
+        mcp_server=False,
+        enable_monitoring=False,
+    )
+    routes = playground_routes(catalog, settings, pool)
+    app.include_router(routes, prefix="/web/api", include_in_schema=False)
+    app.mount("/web/ui", StaticFiles(directory=page.STATIC))
+    app.mount("/web", GradioGate(gradio))

@@ -1,0 +1,62 @@
+"""The Gradio page. Each part is a `gr.HTML` that one of the modules in static/ brings to life."""
+
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from dataops_core.catalog import Catalog
+from dataops_core.schemas import Json
+from dataops_env.learning.training import TASK_IDS
+from dataops_env.web import jobs, reference
+from dataops_env.web.frames import task_json
+
+STATIC = Path(__file__).with_name("static")
+_STYLES = ("base", "boards", "charts", "reference")
+
+
+def build(catalog: Catalog, documentation: str) -> gr.Blocks:
+    tasks = [task_json(task) for task in catalog.tasks]
+    agents = [*next(iter(catalog.specs.values())).agents, "oracle"]
+    blocks = gr.Blocks(title="DataOps Env", analytics_enabled=False, fill_width=True)
+    with blocks:
+        _part("page", html=reference.masthead())
+        with gr.Tabs(elem_id="sections", overflow_behavior="wrap"):
+            with gr.Tab("Playground"), gr.Tabs(elem_id="environments", overflow_behavior="wrap"):
+                for name, spec in catalog.specs.items():
+                    own = [task for task in tasks if task["environment"] == name]
+                    with gr.Tab(spec.title, elem_id=name):
+                        _part("playground", "stack", name=name, tasks=own, agents=agents)
+            with gr.Tab("Baselines & Training"):
+                _part("lab", "lab", tasks=tasks, agents=agents, training=_training(tasks))
+            with gr.Tab("Documentation"):
+                _part("page", html=documentation)
+            with gr.Tab("Grading Details"):
+                _part("page", html=reference.grading(catalog))
+    return blocks
+
+
+def theme() -> gr.Theme:
+    # Fonts named as plain strings, because the stock themes may fetch theirs from Google.
+    return gr.themes.Base(primary_hue="indigo", font=["system-ui"], font_mono=["monospace"])
+
+
+def head() -> str:
+    styles = "".join(f'<link rel="stylesheet" href="ui/{name}.css">' for name in _STYLES)
+    return f'<link rel="icon" href="ui/logo.svg">{styles}'
+
+
+def _training(tasks: list[Json]) -> Json:
+    return {**jobs.TRAINING, "tasks": [task for task in tasks if task["id"] in TASK_IDS]}
+
+
+def _part(module: str, style: str = "", *, html: str = "", **options: Any) -> None:
+    # `html` goes in as a value. As a template, a `${` in a task's description would be run.
+    gr.HTML(
+        html,
+        html_template=f'<div class="ui {style}">${{value}}</div>',
+        js_on_load=f'import(new URL("ui/{module}.js", location.origin + location.pathname))'
+        '.then(({mount}) => mount(element.querySelector(".ui"), props.options));',
+        apply_default_css=False,
+        options=options,
+    )

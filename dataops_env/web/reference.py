@@ -1,0 +1,79 @@
+"""The masthead and the Documentation and Grading Details tabs, from the code's own models."""
+
+from collections.abc import Iterator
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import BaseModel
+
+from dataops_core import __version__
+from dataops_core.catalog import Catalog, ResetArguments
+from dataops_core.schemas import Json
+from dataops_env.api.settings import Settings
+from dataops_env.web.snippets import Replay
+
+# The page puts its own address in place of this one.
+_ADDRESS = "http://SERVER"
+_FIRST_ACTIONS = {
+    "data_cleaning": {
+        "action_type": "fix_field",
+        "record_id": 1,
+        "field_name": "phone",
+        "new_value": "982-314-5670",
+    },
+    "pipeline_debug": {"action_type": "inspect_node", "node": "B_processor"},
+}
+
+_templates = Environment(
+    loader=PackageLoader("dataops_env.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def masthead() -> str:
+    return _templates.get_template("masthead.html").render(version=__version__)
+
+
+def documentation(catalog: Catalog, settings: Settings, app: FastAPI) -> str:
+    examples = {
+        name: Replay(
+            name,
+            {"task_id": spec.tasks[0].id},
+            [_FIRST_ACTIONS[name]],
+            _ADDRESS,
+            needs_key=bool(settings.api_key),
+        )
+        for name, spec in catalog.specs.items()
+    }
+    return _templates.get_template("documentation.html").render(
+        catalog=catalog,
+        examples=examples,
+        reset=ResetArguments,
+        fields=_fields,
+        routes=list(_routes(app)),
+    )
+
+
+def grading(catalog: Catalog) -> str:
+    return _templates.get_template("grading.html").render(catalog=catalog)
+
+
+def _fields(model: type[BaseModel]) -> Iterator[tuple[str, str, str]]:
+    """Each field's name, JSON type and description."""
+    for name, schema in model.model_json_schema()["properties"].items():
+        if name != "metadata":
+            yield name, _type(schema), schema.get("description", "")
+
+
+def _type(schema: Json) -> str:
+    return " or ".join(each.get("type", "object") for each in schema.get("anyOf", [schema]))
+
+
+def _routes(app: FastAPI) -> Iterator[tuple[str, str]]:
+    for path, methods in get_openapi(title="", version="", routes=app.routes)["paths"].items():
+        for method, operation in methods.items():
+            yield f"{method.upper()} {path}", operation.get("description", "")

@@ -1,0 +1,145 @@
+"""The routes that the page calls. They are the page's own, and no part of the public API."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, Field
+from starlette.datastructures import UploadFile
+from starlette.requests import ClientDisconnect
+
+from dataops_core.catalog import Catalog
+from dataops_core.errors import UsageError, shown
+from dataops_core.schemas import Json
+from dataops_env.api.errors import Refusal
+from dataops_env.api.http import FastJSON
+from dataops_env.api.pool import WorkerPool
+from dataops_env.api.settings import Settings
+from dataops_env.learning import Learner, Policy
+from dataops_env.web import jobs
+from dataops_env.web.download import Format
+from dataops_env.web.episodes import Choice, Episodes
+from dataops_env.web.uploads import ROLES, File
+
+ResultT = TypeVar("ResultT")
+
+_MOST_LONG_JOBS = 32
+
+
+class StepRequest(BaseModel):
+    episode: str
+    action: Json | None = None
+
+
+class SnippetsRequest(BaseModel):
+    episode: str
+    address: str = Field(max_length=2000)
+
+
+class DownloadRequest(BaseModel):
+    episode: str
+    format: Format
+
+
+class BaselineRequest(BaseModel):
+    task_id: str
+    agent: str
+    episodes: int
+    outcomes: list[Annotated[float, Field(ge=0, le=1)]] = Field(max_length=1000)
+
+
+class TrainingRequest(BaseModel):
+    task_id: str
+    seed: int = 0
+    shuffled: bool = False
+    policy: Policy | None = None
+
+    def learner(self) -> Learner:
+        return Learner(self.task_id, self.seed, self.shuffled)
+
+
+class _PageRoute(APIRoute):
+    """Answers a visitor's mistake with status 200, since browsers log any 4xx as an error."""
+
+    def get_route_handler(self) -> Callable[[Request], Any]:
+        handle = super().get_route_handler()
+
+        async def forgiving(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except (RequestValidationError, ClientDisconnect):
+                raise Refusal.invalid("This is not a request that the page makes.") from None
+            except (Refusal, UsageError) as error:
+                refusal = Refusal.of(error)
+                return FastJSON({"problem": {"message": refusal.message, "code": refusal.code}})
+
+        return forgiving
+
+
+def _one_at_a_time(pool: WorkerPool) -> Callable[..., Awaitable[Any]]:
+    """However many visitors there are, their long jobs take one worker from the agents."""
+    turn, places = asyncio.Lock(), asyncio.Semaphore(_MOST_LONG_JOBS)
+
+    async def run(function: Callable[..., ResultT], *arguments: Any) -> ResultT:
+        if places.locked():
+            raise Refusal.full(f"{_MOST_LONG_JOBS} playground jobs")
+        async with places, turn:
+            return await pool.run(function, *arguments)
+
+    return run
+
+
+def playground_routes(catalog: Catalog, settings: Settings, pool: WorkerPool) -> APIRouter:
+    router = APIRouter(route_class=_PageRoute)
+    run_long = _one_at_a_time(pool)
+    episodes = Episodes(catalog, settings, pool, run_long)
+
+    @router.post("/start")
+    async def start(choice: Choice) -> Response:
+        return FastJSON(await episodes.start(choice))
+
+    @router.post("/step")
+    async def step(asked: StepRequest) -> Response:
+        return FastJSON(await episodes.step(asked.episode, asked.action))
+
+    @router.post("/snippets")
+    async def snippets(asked: SnippetsRequest) -> Response:
+        return FastJSON(episodes.snippets(asked.episode, asked.address))
+
+    @router.post("/download")
+    async def download(asked: DownloadRequest) -> Response:
+        content = await episodes.download(asked.episode, asked.format)
+        return Response(content, headers={"Content-Disposition": "attachment"})
+
+    @router.post("/upload")
+    async def upload(request: Request) -> Response:
+        return FastJSON(await episodes.upload(await _files(request, settings.max_upload_bytes)))
+
+    @router.post("/baseline")
+    async def baseline(asked: BaselineRequest) -> Response:
+        arguments = catalog.task(asked.task_id), asked.agent, asked.episodes, asked.outcomes
+        return FastJSON(await run_long(jobs.more_outcomes, *arguments))
+
+    @router.post("/training/references")
+    async def references(asked: TrainingRequest) -> Response:
+        return FastJSON(await run_long(jobs.references, asked.learner()))
+
+    @router.post("/training/round")
+    async def training_round(asked: TrainingRequest) -> Response:
+        return FastJSON(await run_long(jobs.training_round, asked.learner(), asked.policy))
+
+    return router
+
+
+async def _files(request: Request, max_bytes: int) -> dict[str, File]:
+    files = {}
+    async with request.form(max_files=len(ROLES), max_fields=0) as form:
+        for role in ROLES:
+            if isinstance(file := form.get(role), UploadFile):
+                if (file.size or 0) > max_bytes:
+                    raise Refusal.too_large(shown(file.filename), max_bytes, "bytes")
+                files[role] = File(file.filename or "", await file.read())
+    return files

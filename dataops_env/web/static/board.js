@@ -1,0 +1,42 @@
+// Pieces that both boards use.
+
+import { badge, button, dataTable, h, hint, put, warn } from "./dom.js";
+
+export const taskHead = (task, ...tools) =>
+  h("header", { class: "card-head lead" },
+    h("div", {}, h("h2", {}, task.name, badge(task.difficulty, task.difficulty)), hint(task.description)),
+    h("div", { class: "tools" }, tools));
+
+/** The line that says what the last action did. A mistake is also shown where it cannot be missed. */
+export function statusLine(invitation) {
+  const element = h("p", { class: "status", role: "status" });
+  const show = ({ action, observation, invalid, reward }) => {
+    put(element, action ? observation.last_action_result : invitation);
+    element.classList.toggle("bad", invalid || reward < 0);
+    element.classList.toggle("good", reward > 0);
+    if (invalid) warn(observation.last_action_result);
+  };
+  return { element, show };
+}
+
+export function sqlBox(label, placeholder, run) {
+  const submit = () => (input.value.trim() ? run(input.value) : warn("Write a statement first."));
+  const input = h("textarea", {
+    rows: 3, placeholder, spellcheck: "false", autocapitalize: "off", "aria-label": label,
+    onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(),
+  });
+  const result = h("div", { class: "result" });
+  const runButton = button("Run", submit, { title: "Ctrl+Enter" });
+  return { input, result, runButton, element: h("div", { class: "card-body stack" }, input, result) };
+}
+
+export const queryResult = ({ columns, rows, cut }) => [
+  dataTable(columns, rows),
+  !rows.length && hint("No rows."),
+  cut && hint("This result was cut short."),
+];
+
+export const verdict = (title, kind, ...content) =>
+  h("section", { class: ["card verdict", kind], "aria-label": "Result" },
+    h("header", { class: "card-head" }, h("h2", {}, title)),
+    h("div", { class: "card-body stack" }, content));

@@ -1,0 +1,184 @@
+// What both playgrounds share: choosing an episode, watching an agent, the score and the steps.
+
+import { LineChart } from "./chart.js";
+import { CleaningBoard } from "./cleaning.js";
+import {
+  badge, button, cardHead, code, copy, dialog, field, h, hint, meter, options, put, signed, stat, taskOptions,
+} from "./dom.js";
+import { PipelineBoard } from "./pipeline.js";
+import { Seat } from "./seat.js";
+import { askForTable } from "./upload.js";
+
+const BOARDS = { data_cleaning: CleaningBoard, pipeline_debug: PipelineBoard };
+const WATCH_PAUSE_MS = 700;
+const LONGEST_ARGUMENT = 160;
+
+// Drawn here, because a seed that the server draws stays secret and could not be copied as code.
+const freshSeed = () => String(Math.floor(Math.random() * 100_000));
+
+export function mount(root, { name, tasks, agents }) {
+  new Playground(root, name, tasks, agents);
+}
+
+class Playground {
+  constructor(root, environment, tasks, agents) {
+    this.tasks = tasks;
+    this.Board = BOARDS[environment];
+    this.seat = new Seat({
+      onStart: (frame) => this.#begin(frame),
+      onStep: (frame) => this.#show(frame),
+      onBusy: (busy) => root.setAttribute("aria-busy", busy),
+    });
+    this.chart = new LineChart("small");
+    this.parts = {
+      watching: h("div", { class: "watching" }),
+      stats: h("div", { class: "stats" }),
+      caption: h("span"),
+      board: h("div", { class: "stack board" }),
+      brief: h("div", { class: "card-body" }),
+      log: h("ol", { class: "log", "aria-label": "Steps", tabindex: 0 }),
+    };
+    const { watching, stats, caption, board, brief, log } = this.parts;
+    const copyButtons = ["Python", "curl"].map((kind) => button(`Copy as ${kind}`, () => this.#copy(kind)));
+    put(root,
+      this.#setupBar(agents),
+      h("section", { class: "card scoreboard" }, stats, h("figure", {}, caption, this.chart.element)),
+      watching,
+      board,
+      h("div", { class: "halves" },
+        h("section", { class: "card" }, cardHead("The brief"), brief),
+        h("section", { class: "card" }, cardHead("Steps", copyButtons), log)));
+    this.#chooseTask();
+  }
+
+  #setupBar(agents) {
+    this.task = h("select", { onchange: () => this.#chooseTask() }, taskOptions(this.tasks));
+    this.seed = h("input", { inputmode: "numeric", placeholder: "example", maxlength: 40 });
+    this.mode = h("select", { onchange: () => this.#start() });
+    this.agent = h("select", {}, options(agents));
+    this.agent.value = "heuristic";
+    const onsubmit = (event) => {
+      event.preventDefault();
+      this.#start();
+    };
+    const shuffle = () => {
+      this.seed.value = freshSeed();
+      this.#start();
+    };
+    return h("form", { class: "setup", onsubmit },
+      field("Task", this.task, "wide"),
+      h("div", { class: "joined" }, field("Seed", this.seed, "narrow"), button("Random", shuffle)),
+      field("Reward mode", this.mode),
+      h("button", { class: "btn" }, "New episode"),
+      this.Board === CleaningBoard && button("Upload a table", () => this.#upload()),
+      h("div", { class: "joined last" },
+        field("Baseline agent", this.agent), button("Watch", () => this.#watch())));
+  }
+
+  get #chosen() {
+    return this.tasks[this.task.selectedIndex];
+  }
+
+  #chooseTask() {
+    put(this.mode, options(this.#chosen.reward_modes));
+    this.#start();
+  }
+
+  #start(agent) {
+    this.#pause();
+    const { id, starter, upload } = this.#chosen;
+    if (!starter && !this.seed.value.trim()) this.seed.value = freshSeed();
+    return this.seat.start({ task_id: id, seed: this.seed.value, reward_mode: this.mode.value, upload, agent });
+  }
+
+  #upload() {
+    askForTable((task) => {
+      this.tasks.push(task);
+      this.task.append(...taskOptions([task]));
+      this.task.selectedIndex = this.tasks.length - 1;
+      this.#chooseTask();
+    });
+  }
+
+  async #watch() {
+    if (await this.#start(this.agent.value)) this.#play();
+  }
+
+  async #play() {
+    const playing = (this.playing = Symbol("playing"));
+    this.toggle.textContent = "Pause";
+    while (!this.seat.last.done) {
+      await new Promise((resolve) => setTimeout(resolve, WATCH_PAUSE_MS));
+      if (this.playing !== playing) return;
+      if (!(await this.seat.act())) return this.#pause();
+    }
+  }
+
+  #pause() {
+    this.playing = null;
+    if (this.toggle) this.toggle.textContent = "Play";
+  }
+
+  #watchBar(agent) {
+    this.toggle = button("Play", () => (this.playing ? this.#pause() : this.#play()), { kind: "primary" });
+    const step = () => {
+      this.#pause();
+      this.seat.act();
+    };
+    this.watchTools = h("span", { class: "tools" }, this.toggle, button("Next step", step));
+    return [
+      h("p", {}, "This episode is played by ", h("b", {}, agent), "."),
+      h("div", { class: "tools" }, this.watchTools, button("Play it yourself", () => this.#start())),
+    ];
+  }
+
+  #begin(frame) {
+    const { watching, board, brief, log } = this.parts;
+    const { agent } = this.seat.choice;
+    this.#pause();
+    this.board = new this.Board(this.seat, frame);
+    put(board, this.board.elements);
+    put(watching, agent && this.#watchBar(agent));
+    put(brief, hint("What a language model reads at reset."), code(frame.observation.text));
+    put(log);
+    this.#show(frame);
+  }
+
+  #show(frame) {
+    const { actions_taken, max_actions } = frame.observation;
+    const { frames, choice } = this.seat;
+    let total = 0;
+    const totals = frames.map((each) => (total += each.reward ?? 0));
+    const scores = frames.map((each) => each.observation.current_score);
+    const live = scores[0] != null;
+    put(this.parts.stats,
+      this.board.stats(frame),
+      stat("Total reward", total.toFixed(2)),
+      stat("Actions", `${actions_taken} / ${max_actions}`, meter(actions_taken / max_actions)));
+    const byMode = { shaped: "Outcome by step", outcome: "Reward, paid on the last step" };
+    const caption = live ? "Score by step" : (byMode[choice.reward_mode] ?? "Total reward by step");
+    put(this.parts.caption, caption);
+    this.chart.show(caption, [{ points: (live ? scores : totals).map((y, x) => [x, y]) }], 10);
+    if (frame.action) this.parts.log.prepend(logEntry(frame));
+    if (frame.done && choice.agent) this.watchTools.remove();
+    this.board.show(frame);
+  }
+
+  async #copy(kind) {
+    const snippets = await this.seat.snippets();
+    if (!snippets) return;
+    const block = code(snippets[kind.toLowerCase()]);
+    const note = hint();
+    dialog(`This episode as ${kind}`, note, block);
+    put(note, (await copy(block)) ? "Copied to the clipboard." : "Select the text and copy it.");
+  }
+}
+
+function logEntry({ action: { action_type, ...rest }, observation, reward, invalid }) {
+  const shown = Object.values(rest).map((each) => JSON.stringify(each)).join(", ");
+  const cut = shown.length > LONGEST_ARGUMENT ? `${shown.slice(0, LONGEST_ARGUMENT)}…` : shown;
+  return h("li", { class: invalid && "invalid" },
+    h("span", {}, observation.actions_taken),
+    h("div", {}, h("code", {}, `${action_type}(${cut})`), h("p", {}, observation.last_action_result)),
+    badge(signed(reward), (reward > 0 && "good") || (reward < 0 && "bad")));
+}
