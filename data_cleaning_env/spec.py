@@ -5,6 +5,7 @@ from functools import partial
 from data_cleaning_env.agents.heuristic import heuristic
 from data_cleaning_env.agents.shortcuts import SHORTCUTS
 from data_cleaning_env.agents.simple import noop, random_edits
+from data_cleaning_env.agents.solver import solve
 from data_cleaning_env.grader import grading
 from data_cleaning_env.schemas import (
     CleaningActionFields,
@@ -16,7 +17,7 @@ from data_cleaning_env.tasks import ENVIRONMENT
 from dataops_core.agent import ScriptedAgent
 from dataops_core.spec import EnvironmentSpec
 
-_AGENTS = {"noop": noop, "random": random_edits, "heuristic": heuristic}
+_AGENTS = {"noop": noop, "random": random_edits, "heuristic": heuristic, "solver": solve}
 
 SPEC = EnvironmentSpec(
     name=ENVIRONMENT,

@@ -1,0 +1,5 @@
+"""The strongest rule-based cleaner. It sees observations, and nothing of how dirt is made."""
+
+from data_cleaning_env.agents.solver.play import solve
+
+__all__ = ["solve"]

@@ -1,0 +1,75 @@
+"""Reads the data dictionary in a brief."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+
+from data_cleaning_env.agents.solver.forms import Choice, Code, Date, Form, FreeText, Number, Text
+from data_cleaning_env.agents.solver.rules import ColumnRule, Formula, Rules
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_STRINGS = rf"{_STRING}(?:, {_STRING})*"
+_NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
+_RANGE = rf"from ({_NUMBER}) to ({_NUMBER})(?:, in (\S+?))?\."
+_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+
+def _strings(listing: str) -> tuple[str, ...]:
+    return tuple(json.loads(f"[{listing}]", strict=False))
+
+
+_FORM_SENTENCES: dict[str, Callable[..., Form]] = {
+    rf"Written as ({_STRING})\.": lambda mask: Code(_strings(mask)[0]),
+    rf"A date as YYYY-MM-DD, from ({_DATE}) to ({_DATE})\.": Date,
+    rf"A whole number {_RANGE}": lambda *bounds: Number.between(0, *bounds),
+    rf"A number with ([0-9]+) decimals?, {_RANGE}": (
+        lambda decimals, *bounds: Number.between(int(decimals), *bounds)
+    ),
+    rf"A number {_RANGE}": lambda *bounds: Number.between(None, *bounds),
+    rf"One of: ({_STRINGS})\.": lambda values: Choice(_strings(values)),
+    r"An email address in lower case\.": lambda: Text("lower"),
+    r"Text with each word capitalised\.": lambda: Text("title"),
+    r"Text(?: in (upper|lower) case)?\.": Text,
+    r"Free text, kept as entered( but for spaces at either end)?\.": (
+        lambda exception: FreeText(trimmed=exception is not None)
+    ),
+}
+
+
+def read_dictionary(brief: str, names: Sequence[str]) -> Rules | None:
+    """None where the brief describes no column in words that the solver knows."""
+    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    columns = {}
+    for name, line in re.findall(rf"^- ({any_name}):( .*)$", brief, re.MULTILINE):
+        if rule := _column_rule(line, any_name):
+            columns[name] = rule
+    key = re.search(
+        rf"^Rows with the same ((?:{any_name})(?: and (?:{any_name}))*) are one ",
+        brief,
+        re.MULTILINE,
+    )
+    key_names = re.findall(rf"({any_name})(?: and |$)", key[1]) if key else ()
+    return Rules(columns, tuple(key_names)) if columns else None
+
+
+def _column_rule(line: str, any_name: str) -> ColumnRule | None:
+    found = [
+        (match, build)
+        for sentence, build in _FORM_SENTENCES.items()
+        if (match := re.search(rf"(?<=[:.] ){sentence}(?= |$)", f":{line}"))
+    ]
+    if not found:
+        return None
+    form, build = min(found, key=lambda each: each[0].start())
+    rest = form.string[form.end() :]
+    follows = re.search(rf" Follows from ({any_name})\.", rest)
+    formula = re.search(rf" Calculated as ({any_name}) ([*+-]) ({any_name})\.", rest)
+    real_values = re.search(rf" Real values here include ({_STRINGS})\.", rest)
+    return ColumnRule(
+        form=build(*form.groups()),
+        may_be_blank=rest.endswith(" May be blank."),
+        real_values=_strings(real_values[1]) if real_values else (),
+        follows=follows[1] if follows else None,
+        formula=Formula(*formula.groups()) if formula else None,
+        names_source=" Names the system that the row came from." in rest,
+    )

@@ -1,0 +1,35 @@
+"""Repairs a table that has no dictionary, by the rules that its own rows keep.
+
+A rule is trusted only where the table as a whole bears it out, so a clean table is left alone.
+"""
+
+from data_cleaning_env.agents.solver.inference import misplaced, reports, spelling, strays
+from data_cleaning_env.agents.solver.inference.dependencies import find_dependencies
+from data_cleaning_env.agents.solver.inference.forms import guess_form
+from data_cleaning_env.agents.solver.inference.habits import undo_habits
+from data_cleaning_env.agents.solver.inference.products import repair_products
+from data_cleaning_env.agents.solver.inference.voting import repair_by_votes
+from data_cleaning_env.agents.solver.repair import mend_column
+from data_cleaning_env.agents.solver.sheet import Sheet
+
+
+def repair_by_inference(sheet: Sheet) -> None:
+    for name in sheet.columns:
+        sheet.replace(name, strays.tidied(sheet.counts(name)))
+    forms = {name: guess_form(sheet.counts(name)) for name in sheet.columns}
+    misplaced.put_back(sheet, forms)
+    for name, form in forms.items():
+        sheet.replace(name, strays.blanked(sheet[name], form))
+        if form is not None:
+            mend_column(sheet, name, form)
+        sheet.replace(name, spelling.variants(sheet.counts(name)))
+    if reports.reconcile(sheet):
+        return
+    dependencies = find_dependencies(sheet)
+    repair_by_votes(sheet, dependencies)
+    for name in sheet.columns:
+        sheet.replace(name, spelling.near_misses(sheet, name, dependencies))
+    undo_habits(sheet)
+    # With their spelling mended, more rows find their group and more dependencies show.
+    repair_by_votes(sheet, find_dependencies(sheet))
+    repair_products(sheet, forms)

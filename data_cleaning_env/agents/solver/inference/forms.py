@@ -1,0 +1,132 @@
+"""Guesses a column's form from the way that most of its values are written."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from datetime import date
+
+from data_cleaning_env.agents.solver.forms import Code, Date, Form, Text, dates
+from data_cleaning_env.agents.solver.forms.words import RECASE
+from data_cleaning_env.agents.solver.inference.frames import guess_frames
+from data_cleaning_env.agents.solver.inference.quantities import guess_quantity
+from data_cleaning_env.agents.solver.inference.sampling import LEAST_VALUES, share, thinned
+from data_cleaning_env.agents.solver.text import may_be_placeholder
+
+_DATE_LAYOUTS = (
+    *(
+        separator.join(parts)
+        for separator in "-/."
+        for month, day in (("{m:02}", "{d:02}"), ("{m}", "{d}"))
+        for parts in (("{y:04}", month, day), (month, day, "{y:04}"), (day, month, "{y:04}"))
+    ),
+    *(
+        layout.replace("D", day).replace("M", month)
+        for layout in ("D M {y}", "D-M-{y}", "M D, {y}")
+        for day in ("{d}", "{d:02}")
+        for month in ("{month}", "{mon}")
+    ),
+)
+_MASK = str.maketrans(
+    dict.fromkeys("0123456789", "#") | dict.fromkeys("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "@")
+)
+_DECIMAL_MASK = re.compile(r"-?[#,]+[.,]#+")
+_SHORTEST_CODE = 5
+# Without a leading zero to show that it is a code, a shorter row of digits is a number.
+_SHORTEST_DIGIT_CODE = 7
+# An acronym, which is right in capitals among capitalised words.
+_LONGEST_ACRONYM = 5
+
+
+class _GuessedDate(Date):
+    """Its range is only that of the values seen, so a date outside it is not wrong."""
+
+    def fits(self, value: str) -> bool:
+        return any(dates.written(day, self._layout) == value for day in dates.readings(value))
+
+
+class _GuessedCode(Code):
+    def __init__(self, mask: str, has_leading_zeros: bool) -> None:
+        super().__init__(mask)
+        self._has_leading_zeros = has_leading_zeros
+
+    def mend(self, value: str) -> str | None:
+        mask = value.translate(_MASK)
+        # The same separators in other places make another value, such as pages 1-234 and 12-34.
+        if mask != self.mask and sorted(mask) == sorted(self.mask):
+            return None
+        if not self.mask.strip("#") and re.search("[A-NP-Za-km-z]", value):
+            return None
+        return super().mend(value) if self._has_leading_zeros else self.refill(value)
+
+
+class _GuessedCase(Text):
+    def fits(self, value: str) -> bool:
+        return value == self.mend(value)
+
+    def mend(self, value: str) -> str:
+        is_word = len(value) > _LONGEST_ACRONYM and value.replace(" ", "").isalpha()
+        if self.case == "title" and not (is_word and (value.isupper() or value.islower())):
+            return value
+        return super().mend(value)
+
+
+def guess_form(counts: Counter[str]) -> Form | None:
+    sample = thinned(counts)
+    for value in list(filter(may_be_placeholder, sample)):
+        del sample[value]
+    if sample.total() < LEAST_VALUES:
+        return None
+    guesses: tuple[Callable[[Counter[str]], Form | None], ...]
+    guesses = (_guess_date, _guess_code, guess_quantity, guess_frames, _guess_case)
+    return next(filter(None, (guess(sample) for guess in guesses)), None)
+
+
+def _guess_date(sample: Counter[str]) -> Form | None:
+    readings = {value: days for value in sample if (days := dates.readings(value))}
+    if share(sample, readings.__contains__) < 0.7:
+        return None
+    layouts: Counter[str] = Counter()
+    years = []
+    for value, days in readings.items():
+        for layout in _DATE_LAYOUTS:
+            for day in days:
+                if dates.written(day, layout) == value:
+                    layouts[layout] += sample[value]
+                    years.append(day.year)
+    if not layouts or max(layouts.values()) < 0.5 * sample.total():
+        return None
+    earliest, latest = date(max(min(years) - 1, 1), 1, 1), date(min(max(years) + 1, 9999), 12, 31)
+    return _GuessedDate(str(earliest), str(latest), layouts.most_common(1)[0][0])
+
+
+def _guess_code(sample: Counter[str]) -> Form | None:
+    masks: Counter[str] = Counter()
+    for value, count in sample.items():
+        masks[value.translate(_MASK)] += count
+    mask, count = masks.most_common(1)[0]
+    if (
+        count < 0.7 * sample.total()
+        or mask.count("#") < 3
+        or mask.count("#") + mask.count("@") < _SHORTEST_CODE
+        or _DECIMAL_MASK.search(mask)
+        or any(map(str.islower, mask))
+    ):
+        return None
+    has_leading_zeros = any(value[0] == "0" and len(value) == len(mask) for value in sample)
+    if not mask.strip("#") and not has_leading_zeros and len(mask) < _SHORTEST_DIGIT_CODE:
+        return None
+    return _GuessedCode(mask, has_leading_zeros)
+
+
+def _guess_case(sample: Counter[str]) -> Form | None:
+    """One case, where the exceptions are all in one case too: names in mixed case are meant."""
+    words = Counter({value: 1 for value in sample if value.lower() != value.upper()})
+    if len(words) < max(LEAST_VALUES, 0.9 * len(sample)):
+        return None
+    for case, recase in RECASE.items():
+        others = [value for value in words if recase(value) != value]
+        mixed = sum(not (each.isupper() or each.islower() or each.istitle()) for each in others)
+        is_address = case == "lower" and all("@" in value for value in others)
+        if len(others) <= 0.25 * len(words) and (is_address or mixed <= 0.2 * len(others)):
+            return _GuessedCase(case)
+    return None

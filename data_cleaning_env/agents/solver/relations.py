@@ -1,0 +1,78 @@
+"""Repairs that take more than one cell: sources' habits, duplicates, dependencies, formulas."""
+
+import operator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from data_cleaning_env.agents.solver.forms import Form
+from data_cleaning_env.agents.solver.forms.numbers import PLAIN_NUMBER, written
+from data_cleaning_env.agents.solver.rules import Formula
+from data_cleaning_env.agents.solver.sheet import Sheet
+
+_OPERATORS = {"*": operator.mul, "+": operator.add, "-": operator.sub}
+_ISO_SHAPE = re.compile("([0-9]{4})-([0-9]{2})-([0-9]{2})")
+
+
+def tallies(pairs: Iterable[tuple[str, str]]) -> dict[str, Counter[str]]:
+    """For each first value, how often each second value goes with it. Blanks are left out."""
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for (key, value), count in Counter(pairs).items():
+        if key and value:
+            groups[key][value] = count
+    return dict(groups)
+
+
+def winner(votes: Counter[str]) -> str | None:
+    """The value with most votes, unless another has as many."""
+    if len(votes) == 1:
+        return next(iter(votes))
+    (first, most), (_, next_most) = votes.most_common(2)
+    return first if most > next_most else None
+
+
+def unswap_days_and_months(dates: list[str], sources: list[str], form: Form) -> None:
+    """A source that has written a month past the 12th writes every date with its day first."""
+    swapped = {}
+    proof = set()
+    for value in set(dates):
+        match = _ISO_SHAPE.fullmatch(value)
+        if match and form.fits(other := f"{match[1]}-{match[3]}-{match[2]}"):
+            swapped[value] = other
+            if int(match[2]) > 12:
+                proof.add(value)
+    guilty = {source for value, source in zip(dates, sources, strict=True) if value in proof}
+    for at, source in enumerate(sources):
+        if source in guilty:
+            dates[at] = swapped.get(dates[at], dates[at])
+
+
+def find_duplicates(sheet: Sheet, key: Sequence[str]) -> None:
+    first_at: dict[tuple[str, ...], int] = {}
+    for at, values in enumerate(zip(*(sheet[name] for name in key), strict=True)):
+        if all(values) and first_at.setdefault(values, at) != at:
+            sheet.duplicates.add(at)
+
+
+def follow_majority(sheet: Sheet, name: str, determinant: str, form: Form) -> None:
+    keys, values = sheet[determinant], sheet[name]
+    fitting = set(filter(form.fits, sheet.counts(name)))
+    witnesses = (
+        pair
+        for at, pair in enumerate(zip(keys, values, strict=True))
+        if pair[1] in fitting and at not in sheet.duplicates
+    )
+    agreed = {key: winner(votes) for key, votes in tallies(witnesses).items()}
+    values[:] = [agreed.get(key) or value for key, value in zip(keys, values, strict=True)]
+
+
+def calculated(sheet: Sheet, formula: Formula, decimals: int | None) -> list[str | None]:
+    """The formula's result in each row whose inputs are numbers."""
+    calculate = _OPERATORS[formula.operator]
+    return [
+        written(calculate(Decimal(left), Decimal(right)), decimals)
+        if PLAIN_NUMBER.fullmatch(left) and PLAIN_NUMBER.fullmatch(right)
+        else None
+        for left, right in zip(sheet[formula.left], sheet[formula.right], strict=True)
+    ]
