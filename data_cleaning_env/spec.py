@@ -6,6 +6,7 @@ from data_cleaning_env.agents.heuristic import heuristic
 from data_cleaning_env.agents.shortcuts import SHORTCUTS
 from data_cleaning_env.agents.simple import noop, random_edits
 from data_cleaning_env.agents.solver import solve
+from data_cleaning_env.generated import GENERATED_TASKS
 from data_cleaning_env.grader import grading
 from data_cleaning_env.schemas import (
     CleaningActionFields,
@@ -23,7 +24,7 @@ SPEC = EnvironmentSpec(
     name=ENVIRONMENT,
     title="Data cleaning",
     description="Repair a dirty table, and leave its good data alone.",
-    tasks=STARTER_TASKS,
+    tasks=(*STARTER_TASKS, *GENERATED_TASKS),
     action_model=CleaningActionFields,
     observation_model=CleaningObservationFields,
     state_model=CleaningStateFields,

@@ -1,5 +1,6 @@
 import random
 import re
+from functools import cache
 
 from data_cleaning_env.generation.corruption import Rewrite, Rewriter
 from data_cleaning_env.generation.dictionary import Column, Dictionary
@@ -24,6 +25,7 @@ class CategorySpelling(Rewrite):
         assert isinstance(form, Choice)
         joiner, ending = rng.choice(("_", "-", "")), rng.choice((".", ""))
 
+        @cache
         def rewrite(value: str) -> str:
             spellings = [_SEPARATOR.sub(joiner, value)]
             if value[: _ABBREVIATED + 2].isalpha() and len(value) >= _ABBREVIATED + 2:

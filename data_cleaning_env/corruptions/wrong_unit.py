@@ -23,9 +23,8 @@ class WrongUnit(WholeSource):
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         form = column.form
-        return (
-            isinstance(form, Number) and form.unit in _OTHER_UNIT and dictionary.source is not None
-        )
+        is_measured = isinstance(form, Number) and form.unit in _OTHER_UNIT and not column.formula
+        return is_measured and dictionary.source is not None
 
     def rewrite(self, value: str, column: Column) -> str:
         assert isinstance(column.form, Number)

@@ -8,7 +8,7 @@ from data_cleaning_env.generation.dictionary import Column, Formula
 from data_cleaning_env.generation.draft import Table
 from data_cleaning_env.generation.forms import Code, FreeText, Number
 
-OPERATIONS = {"*": operator.mul, "+": operator.add, "-": operator.sub}
+_OPERATIONS = {"*": operator.mul, "+": operator.add, "-": operator.sub}
 
 # Fewer rows, or fewer different values, can keep a rule by chance.
 _FEWEST_ROWS = 5
@@ -46,7 +46,7 @@ def formulas(columns: list[Column], table: Table) -> dict[str, Formula]:
 
 
 def _gives(formula: Formula, name: str, table: Table) -> bool:
-    calculate = OPERATIONS[formula.operator]
+    calculate = _OPERATIONS[formula.operator]
     rows = zip(table[formula.left], table[formula.right], table[name], strict=True)
     return all(calculate(Decimal(a), Decimal(b)) == Decimal(result) for a, b, result in rows)
 

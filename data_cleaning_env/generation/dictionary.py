@@ -6,7 +6,7 @@ Corruptions read the rules and agents read the sentences, so dirt can lean on no
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from data_cleaning_env.generation.forms import Code, Form, quoted
+from data_cleaning_env.generation.forms import Code, Form, Number, quoted
 
 
 class Formula(NamedTuple):
@@ -68,7 +68,7 @@ class Dictionary:
         if self.key:
             lines.append(
                 f"Rows with the same {' and '.join(self.key)} are one {self.entity}, and belong "
-                "in the table once. Rows that agree in anything else are not."
+                "in the table once. Nothing else makes two rows one."
             )
         return "\n".join([*lines, f"Conventions: {' '.join(self._conventions())}"])
 
@@ -77,7 +77,8 @@ class Dictionary:
         sentences = [
             any(isinstance(column.form, Code) for column in columns)
             and "In a pattern, # is a digit and @ a capital letter.",
-            "Numbers have a decimal point where they need one, and no unit or thousands mark.",
+            any(isinstance(column.form, Number) for column in columns)
+            and "A number has a point before its decimals, and no unit or thousands mark.",
             "Words are one ordinary space apart and keep their accents, with no markup and no "
             "quotes or spaces around them.",
             "A value that is absent, or that nothing in the table can give back, is blank; only "

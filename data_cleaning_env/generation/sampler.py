@@ -64,7 +64,7 @@ class Sampler:
         """Distinct, and in no order. With `zeros`, about a third start with a zero."""
         digits = form.mask.count("#")
         unit = 10 ** (digits - 1)
-        drawn = self.rng.sample(range(3 * unit) if zeros else range(2 * unit, 10 * unit), self.size)
+        drawn = self._distinct(0, 3 * unit) if zeros else self._distinct(2 * unit, 10 * unit)
         head, _, tail = form.mask.partition("#" * digits)
         if head != form.mask:
             return [f"{head}{number:0{digits}}{tail}" for number in drawn]
@@ -72,11 +72,11 @@ class Sampler:
         return [layout.format(*f"{number:0{digits}}") for number in drawn]
 
     def dates(self, form: Date) -> list[str]:
-        return self.among(calendar(form))
+        return self.among(_calendar(form))
 
     def start_and_end(self, form: Date, longest: int) -> tuple[list[str], list[str]]:
         """Two dates within the form's range, the second up to so many days after the first."""
-        days = calendar(form)
+        days = _calendar(form)
         starts = self.integers(0, len(days) - 1 - longest)
         waits = self.skewed(0, longest)
         ends = [days[start + wait] for start, wait in zip(starts, waits, strict=True)]
@@ -84,8 +84,8 @@ class Sampler:
 
     def visits(self, owners: int, form: Date) -> tuple[list[int], list[str]]:
         """Distinct pairs of an owner's number and a date."""
-        days = calendar(form)
-        pairs = self.rng.sample(range(owners * len(days)), self.size)
+        days = _calendar(form)
+        pairs = self._distinct(0, owners * len(days))
         return [pair % owners for pair in pairs], [days[pair // owners] for pair in pairs]
 
     def places(self) -> list[Place]:
@@ -108,9 +108,19 @@ class Sampler:
         )
         return [f"{_plain(first)}.{_plain(last)}{n}@{host}" for first, last, n, host in parts]
 
+    def _distinct(self, start: int, stop: int) -> list[int]:
+        """Several times quicker than `random.sample`, from a range well above the size."""
+        bits, span = self.rng.getrandbits, stop - start
+        if span < self.size:
+            raise ValueError(f"There are only {span} values for {self.size} rows.")
+        drawn: dict[int, None] = {}
+        while lacking := self.size - len(drawn):
+            drawn.update(dict.fromkeys(start + bits(80) % span for _ in range(lacking)))
+        return list(drawn)
+
 
 @cache
-def calendar(form: Date) -> tuple[str, ...]:
+def _calendar(form: Date) -> tuple[str, ...]:
     first, last = (datetime.date.fromisoformat(each) for each in (form.earliest, form.latest))
     days = range(first.toordinal(), last.toordinal() + 1)
     return tuple(datetime.date.fromordinal(day).isoformat() for day in days)
