@@ -9,6 +9,7 @@ from pipeline_debug_env.agents.heuristic import heuristic
 from pipeline_debug_env.agents.shortcuts import SHORTCUTS
 from pipeline_debug_env.agents.simple import at_random, noop
 from pipeline_debug_env.agents.solver import solver
+from pipeline_debug_env.generated import TASKS as GENERATED_TASKS
 from pipeline_debug_env.schemas import (
     PipelineActionFields,
     PipelineObservationFields,
@@ -22,7 +23,7 @@ SPEC = EnvironmentSpec(
     name="pipeline_debug",
     title="Pipeline debugging",
     description="Find the node of a SQL pipeline that caused an incident, or repair it.",
-    tasks=STARTER_TASKS,
+    tasks=(*STARTER_TASKS, *GENERATED_TASKS),
     action_model=PipelineActionFields,
     observation_model=PipelineObservationFields,
     state_model=PipelineStateFields,

@@ -1,0 +1,1 @@
+"""Business domains. Each module exports one as `DOMAIN`."""

@@ -1,0 +1,1 @@
+"""Kinds of fault. Each module exports one as `FAULT`."""

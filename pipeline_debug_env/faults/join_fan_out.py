@@ -1,0 +1,32 @@
+"""A join misses part of its key, so each row meets several."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline_debug_env.warehouse.fault import TransformFault, with_matches
+from pipeline_debug_env.warehouse.models import Match, Model
+from pipeline_debug_env.warehouse.site import Specs
+
+
+def _variants(model: Model, specs: Specs) -> Iterator[Model]:
+    def narrowed(match: Match) -> list[Match]:
+        return [replace(match, keys=match.keys[:1])] if len(match.keys) > 1 else []
+
+    return with_matches(model, narrowed)
+
+
+def _precursors(model: Model, specs: Specs) -> Iterator[Model]:
+    def widened(match: Match) -> list[Match]:
+        ours = [column.name for column in specs[model.inputs[0]].columns]
+        keys = [(each.name, each.name) for each in specs[match.table].columns if each.name in ours]
+        return [replace(match, keys=(*match.keys, key)) for key in keys if key not in match.keys]
+
+    return with_matches(model, widened)
+
+
+FAULT = TransformFault(
+    summary="joins on only part of the key, so rows are repeated",
+    evidence="The model has more rows than its input, which keeps its own grain.",
+    variants=_variants,
+    precursors=_precursors,
+)

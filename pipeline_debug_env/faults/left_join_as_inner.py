@@ -1,0 +1,23 @@
+"""An inner join stands where rows with no match should be kept."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline_debug_env.warehouse.fault import TransformFault, with_matches
+from pipeline_debug_env.warehouse.models import Match, Model
+
+
+def _flipped(model: Model, keeps_unmatched: bool) -> Iterator[Model]:
+    def flip(match: Match) -> list[Match]:
+        flipped = replace(match, keeps_unmatched=keeps_unmatched)
+        return [] if flipped == match else [flipped]
+
+    return with_matches(model, flip)
+
+
+FAULT = TransformFault(
+    summary="drops the rows that have no match, which it should keep",
+    evidence="The input's rows that the matched table lacks are missing from the model.",
+    variants=lambda model, specs: _flipped(model, keeps_unmatched=False),
+    precursors=lambda model, specs: _flipped(model, keeps_unmatched=True),
+)

@@ -1,0 +1,34 @@
+"""RANK meets a tie that nothing breaks, and two rows both come first."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline_debug_env.warehouse.fault import TransformFault
+from pipeline_debug_env.warehouse.formulas import Formula, Window
+from pipeline_debug_env.warehouse.models import Model
+from pipeline_debug_env.warehouse.site import Specs
+
+
+def _variants(model: Model, specs: Specs) -> Iterator[Model]:
+    if model.pick and len(model.pick.order) > 1:
+        yield replace(model, pick=replace(model.pick, ranking="rank", order=model.pick.order[:1]))
+    for name, formula in model.formulas():
+        window = formula.head
+        if isinstance(window, Window) and len(window.order) > 1:
+            tied = replace(window, function="rank", order=window.order[:1])
+            yield model.computing(name, Formula(tied))
+
+
+def _precursors(model: Model, specs: Specs) -> Iterator[Model]:
+    pick = model.pick
+    if pick and pick.ranking == "rank" and len(pick.order) == 1:
+        order = (*pick.order, model.grain[0])
+        yield replace(model, pick=replace(pick, ranking="row_number", order=order))
+
+
+FAULT = TransformFault(
+    summary="ranks rows without the tie-break, so tied rows share a place",
+    evidence="Rows of the input that tie on the first ordering both come first in the model.",
+    variants=_variants,
+    precursors=_precursors,
+)

@@ -1,0 +1,1 @@
+"""Generated warehouses: their shape, their rows, and the incident that befalls each one."""

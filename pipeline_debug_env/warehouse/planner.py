@@ -1,0 +1,150 @@
+"""Lays out a healthy warehouse with an exact number of nodes.
+
+Each stream has a feed from every segment, a union, a trunk of business rules and weekly totals.
+The nodes beyond that frame go to feeds' quirks and to rules, some in feeds and some in the trunk.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from pipeline_debug_env.warehouse import feeds, reporting
+from pipeline_debug_env.warehouse.calendar import Calendar
+from pipeline_debug_env.warehouse.feeds import QUIRK_NODES, Quirk
+from pipeline_debug_env.warehouse.models import Model, carried
+from pipeline_debug_env.warehouse.rules import Corrected, Rule, recognition
+from pipeline_debug_env.warehouse.site import Flow, Site, Warehouse
+from pipeline_debug_env.warehouse.vocabulary import Domain, Stream
+
+FEWEST_NODES, MOST_NODES = 8, 400
+# Of the nodes beyond the frame, at most this many go to a stream's trunk before its feeds.
+_TRUNK_NODES = 7
+_ENFORCED_SHARE = 0.15
+
+
+def plan(domain: Domain, nodes: int, rng: Random) -> Warehouse:
+    """A layout can miss the count, when the rules that are left do not fit: then try another."""
+    while True:
+        warehouse = _Layout(domain, nodes, rng).build()
+        if len(warehouse.specs) == nodes:
+            return warehouse
+
+
+def _dimensions(domain: Domain, nodes: int, rng: Random) -> tuple[int, int]:
+    """How many streams and segments. Few segments keep a wrong one from naming the cause."""
+    if nodes < 18:
+        return 1, 1 if rng.random() < (0.6 if nodes < 10 else 0.25) else 2
+    if nodes < 45:
+        return (3 if nodes >= 28 and rng.random() < 0.4 else 2), (2 if nodes < 36 else 3)
+    streams = len(domain.streams) if nodes > 120 else rng.randint(3, len(domain.streams))
+    segments = nodes // (streams * rng.choice((5, 6)))
+    return streams, max(2, min(segments, len(domain.segments)))
+
+
+class _Layout:
+    def __init__(self, domain: Domain, nodes: int, rng: Random) -> None:
+        streams, segments = _dimensions(domain, nodes, rng)
+        income, *others = domain.streams
+        self.streams = [income, *rng.sample(others, streams - 1)]
+        if streams == 1:
+            self.streams = [rng.choice(domain.streams)]
+        chosen = tuple(sorted(rng.sample(tuple(domain.segments), segments)))
+        self.site = Site(domain, chosen, Calendar.draw(rng), rng)
+        frame = streams * (2 * segments + (segments > 1) + 1) + (streams > 1) + 1
+        self.spare = nodes - frame
+
+    def build(self) -> Warehouse:
+        site, streams = self.site, self.streams
+        chained = len(streams) > 2 and self._spend(1, chance=0.5)
+        weeklies = [
+            (stream, self._stream(stream, keep=self.spare * later // (later + 1)))
+            for later, stream in zip(reversed(range(len(streams))), streams, strict=True)
+        ]
+        top, figure = weeklies[0][1], streams[0].figure
+        if len(streams) > 1:
+            marts = reporting.marts(site, weeklies, chained)
+            site.add([*marts])
+            top, figure = marts[-1], site.domain.headline
+        site.add([reporting.report(site, top, streams[0], figure)])
+        for name, spec in site.specs.items():
+            if isinstance(spec, Model) and self._is_enforced(name):
+                site.specs[name] = replace(spec, enforced=True)
+        return Warehouse(site.specs, site.calendar, site.domain.segment, figure)
+
+    def _is_enforced(self, name: str) -> bool:
+        layer = name.partition("_")[0]
+        return self.site.chance({"fct": 0.6, "int": _ENFORCED_SHARE}.get(layer, 0))
+
+    def _spend(self, nodes: int, chance: float, keep: int = 0) -> bool:
+        spent = self.spare - nodes >= keep and self.site.chance(chance)
+        self.spare -= nodes * spent
+        return spent
+
+    def _stream(self, stream: Stream, keep: int) -> Model:
+        """Adds a stream's nodes, leaving `keep` spare ones, and gives its weekly totals."""
+        site, rng = self.site, self.site.rng
+        rules: list[Rule] = [Corrected(), *stream.rules]
+        share = self.spare - keep
+        for_trunk = min(rng.randint(share // 4, share - share // 4), _TRUNK_NODES)
+        # A rule applies in the trunk or in feeds, so that no event meets it twice.
+        central = rng.sample(rules, 3 if share > 2 * _TRUNK_NODES else len(rules) // 2)
+        local = [rule for rule in rules if rule not in central]
+        flows = []
+        for later, segment in zip(reversed(range(len(site.segments))), site.segments, strict=True):
+            rest = keep + for_trunk
+            left = rest + (max(self.spare - rest, 0) * later + rng.randint(0, later)) // (later + 1)
+            flows.append(self._feed(stream, segment, local, left))
+        flow = self._apply([rule for rule in rules if rule in central], self._union(flows), keep)
+        keeps = recognition(site, stream)
+        if self._spend(1, 0.7, keep):
+            purpose = f"The {stream.words} that the books recognise."
+            flow, keeps = flow.through(flow.next_model("recognised", purpose, keeps=keeps)), ()
+            site.add([flow.model])
+        if flow.segment is None and len(flow.model.inputs) == 1:
+            del site.specs[flow.model.name]
+            flow = flow.through(reporting.as_fact(flow))
+            site.add([flow.model])
+        totals = reporting.totals(site, flow, keeps, daily=self._spend(1, 0.7, keep))
+        site.add([*totals])
+        return totals[-1]
+
+    def _feed(self, stream: Stream, segment: str, rules: list[Rule], keep: int) -> Flow:
+        site = self.site
+        before = len(site.specs)
+        quirks: set[Quirk] = set()
+        room = self.spare - keep
+        for quirk in site.rng.sample(tuple(QUIRK_NODES), len(QUIRK_NODES)):
+            if QUIRK_NODES[quirk] <= room and site.chance(0.45 if quirk == "versions" else 0.25):
+                quirks.add(quirk)
+                room -= QUIRK_NODES[quirk]
+        specs, flow = feeds.feed(site, stream, segment, quirks)
+        site.add(specs)
+        self.spare -= len(site.specs) - before - 2
+        return self._apply(rules, flow, keep)
+
+    def _apply(self, rules: Sequence[Rule], flow: Flow, keep: int) -> Flow:
+        """Applies those of the rules that fit, in a random order."""
+        site = self.site
+        for rule in site.rng.sample(rules, len(rules)):
+            if self.spare <= keep:
+                break
+            nodes = rule.nodes(site, flow)
+            if self._spend(len(site.missing(nodes)), 1, keep):
+                site.add(nodes)
+                flow = flow.through(nodes[-1])
+        return flow
+
+    def _union(self, flows: list[Flow]) -> Flow:
+        if len(flows) == 1:
+            return flows[0]
+        site, stream = self.site, flows[0].stream
+        key, segment, *rest = feeds.event_columns(site, stream)
+        union = Model(
+            name=f"int_{stream.entity}_unioned",
+            purpose=f"The {stream.words} of every {site.domain.segment}.",
+            grain=(stream.key,),
+            inputs=tuple(flow.model.name for flow in flows),
+            outputs=carried((key, segment, *site.rng.sample(rest, len(rest)))),
+        )
+        site.add([union])
+        return Flow(stream, None, union, tuple(key for flow in flows for key in flow.ids))

@@ -1,0 +1,220 @@
+"""Business rules. Each gives the nodes that apply it to a flow of events, its result last."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Literal, Protocol
+
+from pipeline_debug_env.pipeline import Column
+from pipeline_debug_env.warehouse import encodings, lookups
+from pipeline_debug_env.warehouse.formulas import (
+    Aggregate,
+    Arithmetic,
+    Cap,
+    Compare,
+    Condition,
+    Formula,
+    NotListed,
+    OneOf,
+    Ref,
+    Window,
+    Within,
+    of,
+)
+from pipeline_debug_env.warehouse.models import Match, Model, Output
+from pipeline_debug_env.warehouse.site import LOADED, STATUS, Flow, Site, Spec, label_field
+from pipeline_debug_env.warehouse.sources import Columns, Field, Source, cents
+from pipeline_debug_env.warehouse.vocabulary import Label, Lookup, Stream
+
+Sign = Literal["+", "-"]
+GRACE_DAYS = (2, 3, 4, 5)
+PERCENTAGES = (3, 5, 8, 10, 12, 15, 20)
+THRESHOLDS = (3, 4, 5, 6)
+
+
+class Rule(Protocol):
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Rated:
+    """Adds or takes a looked-up rate: a percentage of the amount, or dollars for each unit."""
+
+    suffix: str
+    purpose: str
+    sign: Sign
+    lookup: Lookup
+
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
+        lookup, stream = self.lookup, flow.stream
+        nodes = lookups.rate_table(site, lookup)
+        table = nodes[-1]
+        rate = Ref(lookup.column, table.name, fallback=0)
+        if lookup.unit == "dollars":
+            step = Arithmetic(self.sign, rate, for_each=stream.quantity)
+        else:
+            stored = next(column.type for column in table.columns if column.name == lookup.column)
+            step = Arithmetic(self.sign, rate, hundred=100.0 if stored == "INTEGER" else 100)
+        match = Match(
+            table.name,
+            lookup.entity.rpartition("_")[2],
+            tuple((name, name) for name in table.grain),
+            keeps_unmatched=not lookups.is_complete(nodes, lookup) or site.chance(0.2),
+        )
+        amount = flow.amount(of(stream.amount, step))
+        return [*nodes, flow.next_model(self.suffix, self.purpose, amount, matches=(match,))]
+
+
+@dataclass(frozen=True, slots=True)
+class Tiered:
+    """Adds or takes a fixed percentage where the quantity is large, or where it is small."""
+
+    suffix: str
+    purpose: str
+    sign: Sign
+    applies_to: Literal["large", "small"] = "large"
+
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
+        operator = site.rng.choice((">=", ">") if self.applies_to == "large" else ("<=", "<"))
+        where = Compare(flow.stream.quantity, operator, site.rng.choice(THRESHOLDS))
+        percent = site.rng.choice(PERCENTAGES)
+        operand, hundred = site.rng.choice(((percent, 100.0), (float(percent), 100)))
+        step = Arithmetic(self.sign, operand, hundred=hundred, where=where)
+        return [
+            flow.next_model(self.suffix, self.purpose, flow.amount(of(flow.stream.amount, step)))
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Capped:
+    suffix: str
+    purpose: str
+
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
+        limit = flow.stream.dollars[1] * site.rng.randint(25, 50) // 1000 * 10
+        amount = flow.amount(of(flow.stream.amount, Cap(limit)))
+        return [flow.next_model(self.suffix, self.purpose, amount)]
+
+
+@dataclass(frozen=True, slots=True)
+class FirstTime:
+    """Adds or takes a fixed sum on each party's first event, which a window finds."""
+
+    suffix: str
+    purpose: str
+    sign: Sign
+
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
+        stream = flow.stream
+        number = f"{stream.noun}_number"
+        ranking: Literal["rank", "row_number"] = "rank" if site.chance(0.4) else "row_number"
+        order = (stream.date, stream.key) if site.chance(0.7) else (stream.key,)
+        position = Formula(Window(ranking, stream.party.name, order))
+        numbered = flow.next_model(
+            "sequenced",
+            f"Numbers the {stream.words} of each {stream.party.name}.",
+            Output(Column(number, "INTEGER", required=True), position, "1 for the first"),
+        )
+        step = Arithmetic(self.sign, site.rng.choice(PERCENTAGES), where=Compare(number, "=", 1))
+        amount = flow.amount(of(stream.amount, step))
+        return [numbered, flow.through(numbered).next_model(self.suffix, self.purpose, amount)]
+
+
+@dataclass(frozen=True, slots=True)
+class Excluding:
+    """Leaves out the events of the parties on a list."""
+
+    suffix: str
+    purpose: str
+    entity: str
+    list_purpose: str
+
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
+        party = flow.stream.party
+        listed = lookups.exclusion_list(site, self.entity, self.list_purpose, party)
+        guarded = not all(field.required for field in listed.fields) or site.chance(0.2)
+        keep = NotListed(party.name, listed.name, guarded)
+        return [listed, flow.next_model(self.suffix, self.purpose, keeps=(keep,))]
+
+
+@dataclass(frozen=True, slots=True)
+class Itemised:
+    """Adds or takes the total of an event's lines, which have a source of their own."""
+
+    entity: str
+    purpose: str
+    sign: Sign
+    kind: Label
+
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
+        stream = flow.stream
+        bounds = stream.dollars[0] // 5 + 1, stream.dollars[0] * 2
+        if site.chance(0.5):
+            amount = encodings.in_hundredths(site, "amount", "US cents", bounds)
+        else:
+            amount = encodings.in_units("amount", "US dollars", bounds)
+        count = len(flow.ids) // 2
+
+        def draw(rng: Random) -> Columns:
+            return {
+                "line_id": range(1, count + 1),
+                stream.key: sorted(rng.choices(rng.sample(flow.ids, count * 2 // 3), k=count)),
+                self.kind.name: rng.choices(self.kind.values, k=count),
+                "amount": amount.send(cents(rng, bounds, count)),
+            }
+
+        name, words = flow.scoped(self.entity), self.entity.replace("_", " ")
+        fields = (
+            Field("line_id", "INTEGER", "id"),
+            flow.id_field(),
+            label_field(self.kind),
+            amount.field,
+        )
+        purpose = f"{words.capitalize()}, of which a {stream.noun} may have several."
+        lines = Source(f"raw_{name}", purpose, ("line_id",), fields, count, draw)
+        total = Formula(Aggregate("sum", "amount"), amount.read)
+        totals = Model(
+            name=f"int_{name}_totals",
+            purpose=f"The {words} of each {stream.noun} that has any.",
+            grain=(stream.key,),
+            inputs=(lines.name,),
+            outputs=(
+                Output(Column(stream.key, "TEXT", required=True)),
+                Output(Column("line_count", "INTEGER", required=True), Formula(Aggregate("count"))),
+                Output(Column("line_total", "REAL", required=True), total, "US dollars"),
+            ),
+        )
+        step = Arithmetic(self.sign, Ref("line_total", totals.name, fallback=0))
+        model = flow.next_model(
+            "itemised",
+            self.purpose,
+            flow.amount(of(stream.amount, step)),
+            matches=(Match(totals.name, "totals", ((stream.key, stream.key),)),),
+        )
+        return [lines, totals, model]
+
+
+class Corrected:
+    """Finance's corrections take the place of the amounts that they correct."""
+
+    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
+        stream = flow.stream
+        purpose = f"Amounts in US dollars that finance has restated, one {stream.noun} at a time."
+        corrections = lookups.amounts_by_event(flow, "corrections", "restated", purpose)
+        value = Ref("restated", corrections.name, fallback=Ref(stream.amount))
+        model = flow.next_model(
+            "corrected",
+            "Where finance has restated an amount, theirs stands.",
+            flow.amount(Formula(value)),
+            matches=(Match(corrections.name, "corrections", ((stream.key, stream.key),)),),
+        )
+        return [corrections, model]
+
+
+def recognition(site: Site, stream: Stream) -> tuple[Condition, ...]:
+    """What an event needs in order to count: its status and, in some books, a timely arrival."""
+    counted = site.rng.sample(stream.counted, len(stream.counted) - site.chance(0.4))
+    others = tuple(name for name in stream.counted + stream.void if name not in counted)
+    status = OneOf(STATUS, tuple(counted), others)
+    if site.chance(0.6):
+        return status, Within(LOADED, site.rng.choice(GRACE_DAYS), stream.date)
+    return (status,)

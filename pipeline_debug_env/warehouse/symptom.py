@@ -1,0 +1,87 @@
+"""What a run shows to be wrong, and the log that says so."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pipeline_debug_env.pipeline import Value
+from pipeline_debug_env.runner import Run
+from pipeline_debug_env.warehouse.calendar import TODAY
+from pipeline_debug_env.warehouse.site import WEEK, Warehouse
+
+# The reconciled figure, by segment and week.
+Figures = Mapping[tuple[Value, Value], float]
+
+_TOLERANCE = 0.01
+_MOST_CRASHES, _MOST_GAPS, _MOST_WARNINGS = 4, 12, 10
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    segment: Value
+    week: Value
+    reported: float | None
+    ledger: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Symptom:
+    """Either crashes, by node, or else the report's rows that differ from the ledger."""
+
+    crashes: Mapping[str, str]
+    gaps: tuple[Gap, ...] = ()
+
+
+def figures(run: Run, warehouse: Warehouse) -> Figures:
+    rows = run.query(
+        f"select {warehouse.segment}, {WEEK}, total({warehouse.figure})"
+        f" from {warehouse.output} group by 1, 2 order by 1, 2"
+    )
+    return {(segment, week): float(total or 0) for segment, week, total in rows}
+
+
+def symptom_of(run: Run, warehouse: Warehouse, ledger: Figures) -> Symptom | None:
+    if run.errors:
+        return Symptom(dict(sorted(run.errors.items())))
+    reported = figures(run, warehouse)
+    gaps = tuple(
+        Gap(*key, reported.get(key), ledger.get(key))
+        for key in {**ledger, **reported}
+        if abs(reported.get(key, 0) - ledger.get(key, 0)) > _TOLERANCE
+    )
+    return Symptom({}, gaps) if gaps else None
+
+
+def error_log(run: Run, warehouse: Warehouse, symptom: Symptom, retries: Mapping[str, str]) -> str:
+    nodes, unbuilt = len(run.pipeline), len(run.errors) + len(run.skipped)
+    today = warehouse.calendar.day(TODAY)
+    lines = [f"Nightly build of {today}: {nodes - unbuilt} of {nodes} nodes built."]
+    if symptom.crashes:
+        crashes = [f"ERROR in model `{name}`: {error}" for name, error in symptom.crashes.items()]
+        lines += [*_at_most(_MOST_CRASHES, crashes), "The report was not built."]
+    else:
+        figure = f"{warehouse.output}.{warehouse.figure}"
+        lines.append(f"Reconciliation failed: `{figure}` differs from the ledger in these rows:")
+        gaps = [
+            f"  {warehouse.segment}={gap.segment} {WEEK}={gap.week}: "
+            f"reported {_shown(gap.reported)}, ledger {_shown(gap.ledger)}"
+            for gap in symptom.gaps
+        ]
+        lines += _at_most(_MOST_GAPS, gaps)
+    warnings = []
+    for node in run.pipeline:
+        if node.name in retries:
+            warnings.append(f"WARN `{node.name}`: {retries[node.name]}; succeeded on attempt 2.")
+        warnings += [
+            f"WARN test {test.name} of `{node.name}`: failing rows: {failures}."
+            for test in node.tests
+            if (failures := run.failures(test))
+        ]
+    return "\n".join(lines + _at_most(_MOST_WARNINGS, warnings))
+
+
+def _shown(amount: float | None) -> str:
+    return "nothing" if amount is None else f"{amount:.2f}"
+
+
+def _at_most(most: int, lines: list[str]) -> list[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"  ... and {len(lines) - most} more"]
