@@ -75,7 +75,7 @@ class Connection:
             self._headers["Authorization"] = f"Bearer {api_key}"
         self._message_timeout = message_timeout_s
         self._reconnect_timeout = reconnect_timeout_s
-        self._socket_options = {"max_size": None, "ping_timeout": None, **socket_options}
+        self._socket_options: Json = {"max_size": None, "ping_timeout": None, **socket_options}
         if _is_local(self._url):
             self._socket_options["proxy"] = None
         self._socket: ClientConnection | None = None

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from pydantic import BaseModel
+
 from dataops_core import __version__
 from dataops_core.catalog import Catalog
 from dataops_core.schemas import Json
@@ -32,7 +34,7 @@ def metadata(catalog: Catalog) -> Json:
 @lru_cache(maxsize=16)
 def schema(catalog: Catalog) -> Json:
     specs = catalog.specs.values()
-    models = {
+    models: dict[str, list[type[BaseModel]]] = {
         "action": [spec.action_model for spec in specs],
         "observation": [spec.observation_model for spec in specs],
         "state": [spec.state_model for spec in specs],

@@ -98,7 +98,8 @@ class WorkerGame:
 
     async def read(self, function: Callable[..., ResultT], *arguments: Any) -> ResultT:
         """`function(episode, *arguments)`, which must change nothing."""
-        return (await self._in_worker(False, worker_jobs.read, function, *arguments))[0]
+        found: tuple[ResultT] = await self._in_worker(False, worker_jobs.read, function, *arguments)
+        return found[0]
 
     def state(self) -> Json:
         return dict(self._state)

@@ -154,7 +154,10 @@ class Journal:
         used = self._pragma("page_count") - self._pragma("freelist_count")
         crowded = used > self._pragma("max_page_count") // 2
         # A batch at a time, since this runs on the event loop.
-        oldest = "DELETE FROM episodes WHERE number IN (SELECT number FROM episodes WHERE {} ORDER BY used_at LIMIT 1000)"
+        oldest = (
+            "DELETE FROM episodes WHERE number IN"
+            " (SELECT number FROM episodes WHERE {} ORDER BY used_at LIMIT 1000)"
+        )
         with self._writing():
             self._db.execute(oldest.format("used_at < ?"), (time.time() - idle_seconds,))
             if crowded:

@@ -18,7 +18,7 @@ COOKIE = "dataops_session"
 
 SessionId = Annotated[str | None, Query(description="From /reset. Its cookie serves too.")]
 
-_STEP_EXAMPLES = {
+_STEP_EXAMPLES: dict[str, dict[str, Json]] = {
     "data_cleaning": {
         "Fix a cell": {
             "action_type": "fix_field",
@@ -86,9 +86,9 @@ def episode_routes(service: Service, catalog: Catalog) -> APIRouter:
         started, opening = await service.stored.reset(catalog, setup, named, local=bare)
         service.metrics.reset(setup.task_id)
         response = FastJSON({**wire.step_json(opening), "session_id": started})
-        for name in (None, catalog.task(setup.task_id).environment):
-            secure = request.url.scheme == "https"
-            response.set_cookie(_cookie(name), started, httponly=True, secure=secure)
+        secure = request.scope["scheme"] == "https"
+        for cookie in (COOKIE, _cookie(catalog.task(setup.task_id).environment)):
+            response.set_cookie(cookie, started, httponly=True, secure=secure)
         return response
 
     @router.post("/step", response_model=StepAnswer, openapi_extra=_step_docs(catalog))

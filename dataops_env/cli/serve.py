@@ -1,7 +1,6 @@
 """`dataops serve`, whose flags are the server's settings."""
 
 import inspect
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -19,7 +18,7 @@ def serve(**flags: Any) -> None:
     launch(settings)
 
 
-def shown_default(field: FieldInfo) -> str:
+def _shown_default(field: FieldInfo) -> str:
     default = field.get_default(call_default_factory=True)
     if isinstance(default, ByteSize):
         return default.human_readable().replace(".0", "")
@@ -30,13 +29,12 @@ def shown_default(field: FieldInfo) -> str:
 
 def _flag(name: str, field: FieldInfo) -> inspect.Parameter:
     """None stands for a flag not given, which leaves the setting to its variable."""
-    kind: Any = {ByteSize: str, str | None: str, Path | None: Path}.get(
-        field.annotation, field.annotation
-    )  # type: ignore[arg-type]
+    is_size = field.annotation is ByteSize
+    kind: Any = str if is_size else field.annotation
     option = typer.Option(
         help=field.description,
-        show_default=shown_default(field) or False,
-        metavar="SIZE" if field.annotation is ByteSize else None,
+        show_default=_shown_default(field) or False,
+        metavar="SIZE" if is_size else None,
     )
     annotation = Annotated[kind | None, option]
     return inspect.Parameter(

@@ -1,0 +1,79 @@
+"""Other sessions' 99th percentile step time while heavy work runs, against its quiet value."""
+
+import asyncio
+import itertools
+import statistics
+import time
+
+from benchmarks.load import FIXES, HARD, ask, dial, frame, sessions
+from tests.support.servers import running_server
+from tests.support.wire import RUNAWAY
+
+SECONDS = 8
+VIEW = frame("step", {"action_type": "view_rows", "limit": 10})
+PLAYERS = {HARD: FIXES, "clean_medium": [VIEW] * 50}
+
+
+def reset(task_id, **options):
+    return frame("reset", {"task_id": task_id, **options})
+
+
+# Each list is sent round and round by four sessions at once.
+HEAVY_WORK = {
+    "resets of 100,000 rows": [reset("clean_large", rows=100_000)],
+    "resets of pipeline_large": [reset("pipeline_large")],
+    "runaway SQL": [reset("clean_large"), *[frame("step", RUNAWAY)] * 20],
+    "baselines": [frame("baseline", None)],
+}
+
+
+async def step_times(socket, task_id, times):
+    """Only the steps are timed: a generated reset is heavy work itself."""
+    while True:
+        await ask(socket, reset(task_id))
+        for step in PLAYERS[task_id]:
+            started = time.perf_counter()
+            await ask(socket, step)
+            times.append(time.perf_counter() - started)
+
+
+async def keep_busy(server, messages, stop):
+    async with dial(server) as socket:
+        for message in itertools.cycle(messages):
+            await socket.send(message)
+            if (await socket.recv(decode=False)).startswith(b'{"type":"error"'):
+                raise RuntimeError(f"Refused: {message}")
+            if stop.is_set():
+                return
+
+
+async def p99_milliseconds(server, task_id, heavy):
+    times, stop = [], asyncio.Event()
+    async with sessions(server, 8) as sockets:
+        players = [asyncio.create_task(step_times(each, task_id, times)) for each in sockets]
+        neighbours = asyncio.gather(
+            *(keep_busy(server, heavy, stop) for _ in range(4 if heavy else 0))
+        )
+        await asyncio.sleep(SECONDS)
+        measured = list(times)
+        stop.set()
+        await neighbours
+        for player in players:
+            player.cancel()
+    return statistics.quantiles(measured, n=100)[98] * 1000
+
+
+def main():
+    print("| others play | heavy work | p99, ms | against quiet |\n|---|---|---|---|")
+    with running_server() as server:
+        time.sleep(3)  # the heavy workers are still starting
+        for task_id in PLAYERS:
+            quiet = asyncio.run(p99_milliseconds(server, task_id, []))
+            print(f"| {task_id} | none | {quiet:.2f} | |")
+            for name, heavy in HEAVY_WORK.items():
+                busy = asyncio.run(p99_milliseconds(server, task_id, heavy))
+                print(f"| {task_id} | {name} | {busy:.2f} | {busy / quiet:.1f}x |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""Memory per open starter episode, socket included, with 10,000 in one process."""
+
+import asyncio
+import resource
+
+from benchmarks.load import FIXES, HARD, ask, dial, frame, memory_bytes
+from tests.support.servers import running_server
+
+EPISODES, AT_ONCE = 10_000, 200
+INSPECT = frame("step", {"action_type": "inspect_node", "node": "A_source"})
+
+
+async def kilobytes_each(server, task_id, step):
+    async def open_episode(seed):
+        socket = await dial(server)
+        await ask(socket, frame("reset", {"task_id": task_id, "seed": seed}))
+        await ask(socket, step)
+        return socket
+
+    await (await open_episode(0)).close()
+    await asyncio.sleep(3)  # the heavy workers are still starting
+    before, sockets = memory_bytes(server), []
+    for start in range(0, EPISODES, AT_ONCE):
+        sockets += await asyncio.gather(*map(open_episode, range(start, start + AT_ONCE)))
+    grown = memory_bytes(server) - before
+    for socket in sockets:
+        await ask(socket, step)
+        socket.transport.abort()
+    return grown / EPISODES / 1000
+
+
+def main():
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    for flag in ("--no-compression", "--compression"):
+        for task_id, step in ((HARD, FIXES[0]), ("task_3", INSPECT)):
+            with running_server("--no-web", flag) as server:
+                size = asyncio.run(kilobytes_each(server, task_id, step))
+            print(f"{EPISODES:,} episodes of {task_id}, {flag}: {size:.0f} KB each")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+import asyncio
+import sqlite3
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from dataops_core.catalog import Catalog
+from dataops_core.errors import UsageError
+from dataops_env.api.errors import Refusal
+from dataops_env.api.journal import Journal
+from dataops_env.api.service import Service
+from dataops_env.api.settings import MIB, Settings
+from tests.support.episodes import CATALOG
+from tests.support.wire import SUBMIT
+
+
+def test_a_journal_of_format_1_still_opens(tmp_path):
+    path = tmp_path / "journal.sqlite"
+    with sqlite3.connect(path) as db:
+        db.executescript(Path(__file__).with_name("journal_format_1.sql").read_text())
+    stored = Service(Settings(journal=path)).stored
+    last = asyncio.run(stored.step(CATALOG, "kept-session", SUBMIT)).observation
+    assert (last["actions_taken"], last["issues_fixed"]) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [("PRAGMA user_version = 99", "format 99"), ("PRAGMA application_id = 5", "not a journal")],
+)
+def test_a_database_that_is_not_ours_to_write_is_left_alone(tmp_path, change, cause):
+    path = tmp_path / "journal.sqlite"
+    Journal(path, MIB).close()
+    db = sqlite3.connect(path)
+    db.execute(change)
+    db.close()
+    before = path.read_bytes()
+    with pytest.raises(UsageError, match=cause):
+        Journal(path, MIB)
+    assert path.read_bytes() == before
+
+
+def test_another_kind_of_file_is_left_alone(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("name,city\n" * 100)
+    with pytest.raises(UsageError, match="not a database"):
+        Journal(path, MIB)
+    assert path.read_text() == "name,city\n" * 100
+
+
+def test_pruning_goes_by_the_last_use(monkeypatch):
+    journal = Journal(None, MIB)
+    old, used = (journal.begin(name, "e", {}, None, False) for name in ("old", "used"))
+    journal.append(old, 0, b"{}", False)
+    later = time.time() + 100
+    monkeypatch.setattr(time, "time", lambda: later)
+    journal.append(used, 0, b"{}", False)
+    journal.prune(idle_seconds=50)
+    assert (journal.find("old"), journal.actions(old, 0)) == (None, [])
+    assert journal.actions(used, 0) == [{}]
+
+
+def test_a_full_journal_refuses_and_then_drops_only_ended_episodes():
+    journal = Journal(None, MIB)
+    ended, running = (journal.begin(name, "e", {}, None, False) for name in ("ended", "running"))
+    large = b'"' + b"x" * 600_000 + b'"'
+    journal.append(ended, 0, large, True)
+    with pytest.raises(Refusal, match="limit"):
+        journal.append(running, 0, large, False)
+    journal.prune(idle_seconds=50)
+    assert journal.find("ended") is None
+    assert journal.append(running, 0, large, False)
+
+
+def test_an_episode_is_not_rebuilt_on_other_data(tmp_path):
+    def catalog(fingerprint):
+        task = replace(CATALOG.tasks[0], id="table:mine", fingerprint=fingerprint)
+        return Catalog(CATALOG.specs.values(), [task])
+
+    settings = Settings(journal=tmp_path / "journal.sqlite")
+    first = catalog("before")
+    started = Service(settings).stored.reset(
+        first, first.prepare({"task_id": "table:mine"}), None, False
+    )
+    session_id, _ = asyncio.run(started)
+    with pytest.raises(Refusal, match="have changed"):
+        asyncio.run(Service(settings).stored.step(catalog("after"), session_id, SUBMIT))
