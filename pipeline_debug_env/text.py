@@ -13,7 +13,8 @@ RULES = (
     "its inputs, and the columns that it declares. The root cause is the one node behind this "
     "incident that breaks its contract while its inputs keep theirs. The node where an error "
     "shows may only be passing on what it was given, and a failing test may have nothing to do "
-    "with the incident."
+    "with the incident. In a contract, a bare column name in a formula is the input's column, "
+    "the steps of a formula apply from left to right, and nothing is rounded."
 )
 REPAIR_RULES = (
     "The fault is in one node's SQL. Find that node and submit SQL that keeps its contract. It "

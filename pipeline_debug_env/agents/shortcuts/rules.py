@@ -5,8 +5,8 @@ from statistics import median
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
 from pipeline_debug_env.agents.log import named_in, nodes_with_failing_tests
-from pipeline_debug_env.agents.moves import accuse, offers
-from pipeline_debug_env.agents.shortcuts.suspects import in_build_order, look_at, suspects
+from pipeline_debug_env.agents.moves import accuse, offers, upstream
+from pipeline_debug_env.agents.shortcuts.looking import look_at, suspects
 
 # A figure has drifted when it is this many times further from its past median than is usual.
 _DRIFT = 4
@@ -51,7 +51,7 @@ def first_failing_test(opening: Json) -> Script:
     """The one furthest upstream."""
     nodes = suspects(opening)
     failing = nodes_with_failing_tests(opening["error_log"], opening["graph"])
-    ordered = [node for node in in_build_order(opening, nodes) if node in failing]
+    ordered = [n for n in upstream(opening["graph"], *nodes) if n in nodes and n in failing]
     yield from accuse(opening, (ordered or nodes)[0])
 
 

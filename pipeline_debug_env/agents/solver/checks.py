@@ -24,7 +24,7 @@ def _source_check(node: str, contract: Contract) -> str:
         (name, f"NOT MIN({phrases.rules_kept(name, words)})")
         for name, words in contract.columns.items()
     ]
-    broken += [(ROWS, f"NOT ({promise})") for _, promise in contract.totals]
+    broken += [(ROWS, f"NOT ({promise})") for promise in contract.totals]
     different_rows = f"(SELECT COUNT(*) FROM (SELECT DISTINCT * FROM {node}))"
     keys = f"(SELECT COUNT(*) FROM (SELECT DISTINCT {', '.join(contract.grain)} FROM {node}))"
     broken += [(ROWS, f"{different_rows} > {keys}"), (COPIES, f"COUNT(*) > {different_rows}")]

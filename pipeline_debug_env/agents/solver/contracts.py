@@ -22,8 +22,8 @@ class Contract:
     # The window in which only the first row is kept.
     pick: str | None = None
     grouped: bool = False
-    # A source's promises about a whole load: a column, and SQL that is true of the load.
-    totals: list[tuple[str, str]] = field(default_factory=list)
+    # A source's promises about a whole load, as SQL that is true of it.
+    totals: list[str] = field(default_factory=list)
     # The columns that decide which rows there are.
     row_columns: list[str] = field(default_factory=list)
 
@@ -54,9 +54,9 @@ class Contract:
         elif line == "Rows are grouped by the grain":
             self.grouped = True
         elif match := re.search(r"^Completeness: .* (\d+) distinct `(\w+)`", line):
-            self.totals.append((match[2], f"COUNT(DISTINCT {match[2]}) = {match[1]}"))
+            self.totals.append(f"COUNT(DISTINCT {match[2]}) = {match[1]}")
         elif match := re.search(r"^Freshness: the latest `(\w+)` is (.+)", line):
-            self.totals.append((match[1], f"MAX({match[1]}) = {match[2]}"))
+            self.totals.append(f"MAX({match[1]}) = {match[2]}")
 
     def _read_match(self, words: str) -> None:
         table, *keys = names(words)
