@@ -13,6 +13,8 @@ from dataops_core.errors import UsageError
 
 _SEPARATORS = ",;\t|"
 _DECLARATION = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*"')
+_SAMPLE_CHARS = 50_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -82,16 +84,19 @@ def _dialect(text: str, separators: str) -> _Dialect:
             f"both {best.separator!r} and {rivals[0].separator!r} split its lines evenly. Name the "
             f"separator on a first line, such as sep={rivals[0].separator}"
         )
+    if best.spaced and len(_sample(text, best)[0]) == 1:
+        raise UsageError(
+            f"its first line is either a title, or the header of one column whose values hold "
+            f"{best.separator!r}. Remove the title, or quote the values."
+        )
     return best
 
 
 def _with_spacing(text: str, separator: str) -> _Dialect:
     """Spaces belong to the separator only if all have one. Otherwise they are in the values."""
-    sample = _sample(text, _Dialect(separator))
-    followers = [cell for cells in sample for cell in cells[1:] if cell]
-    spaced = sum(cell[0] == " " for cell in followers)
-    # A few may follow a separator inside quotes, which this reading does not yet see as such.
-    return _Dialect(separator, spaced=separator != " " and spaced > 0.95 * len(followers))
+    unquoted = _QUOTED.sub("\0", text[:_SAMPLE_CHARS]).partition('"')[0]
+    has_bare = re.search(f"{re.escape(separator)}[^ \n\0]", unquoted)
+    return _Dialect(separator, spaced=f"{separator} " in unquoted and not has_bare)
 
 
 def _sample(text: str, dialect: _Dialect) -> list[list[str]]:

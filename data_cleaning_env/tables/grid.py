@@ -1,19 +1,24 @@
 """Finds the table in the lines of a CSV file or a worksheet: its header, records and edges."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, islice
 from statistics import mode
 from typing import NamedTuple
 
-from data_cleaning_env.tables.limits import MOST_ROWS, check_shape
+from data_cleaning_env.tables.limits import check_shape
 from data_cleaning_env.tables.sheet import Sheet
-from dataops_core.errors import UsageError, shown
+from dataops_core.errors import UsageError, listed, shown
 
 SAMPLE_LINES = 200
 _MOST_TITLE_LINES = 30
-# A number or a date, but not a year, which may well name a column.
-_FIGURE = re.compile(r"(?!(19|20)[0-9]{2}$)[-+]?[0-9][0-9 .,:/-]*")
+# A date or a time counts as one.
+_NUMBER = re.compile(r"[-+]?[0-9][0-9 .,:/-]*")
+# A year may well name a column.
+_FIGURE = re.compile(rf"(?!(19|20)[0-9]{{2}}$){_NUMBER.pattern}")
+_UNIT = re.compile(r"[^0-9]{1,12}")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -38,11 +43,13 @@ def find_table(lines: Iterable[Line]) -> Sheet:
     lines = iter(lines)
     top: list[Line] = []
     while len(top) < SAMPLE_LINES and (line := next(lines, None)):
-        if not line.is_empty or (top and len(line.cells) == 1):
+        if not line.is_empty or (top and len(line.cells) <= 1):
             top.append(line)
     if not top:
         raise UsageError("it is empty.")
     header = _header([line for line in top if not line.is_empty])
+    if len(header.cells) == 1:
+        _check_lone_name(header, top)
     below = chain(islice(top, top.index(header) + 1, None), lines)
     return _without_empty_edges(header.cells, _records(header, below))
 
@@ -50,45 +57,70 @@ def find_table(lines: Iterable[Line]) -> Sheet:
 def _header(top: list[Line]) -> Line:
     """The first line that is not a title."""
     body = top[min(len(top) // 2, _MOST_TITLE_LINES) :]
-    used = sorted({at for line in body for at in line.filled})
     length = mode(len(line.cells) for line in reversed(body))
+    counts = Counter(at for line in body for at in line.filled if at < length)
+    used = sorted(at for at, count in counts.items() if 10 * count > len(body))
     titles = 0
     while titles < len(top) - 1 and _is_title(top[titles], used, length):
         titles += 1
-    if titles == 0 or not top[titles].has_figures:
-        return top[titles]
-    # That is a record, so the line above was the header, with most of its names blank.
-    above = top[titles - 1]
-    if len(above.cells) >= length and not above.has_figures:
-        return above
+    first, line = top[0], top[titles]
+    if titles == 0 or (titles <= _MOST_TITLE_LINES and not line.has_figures):
+        return top[titles + 1] if _names_groups(top[titles:], len(used)) else line
+    # That is a record, so the one line above was the header, with most of its names blank.
+    if titles == 1 and len(first.cells) >= length and not first.has_figures:
+        return first
     raise UsageError(
-        f"it is not clear which line is the header: line {above.number} has too few names, and "
-        f"line {top[titles].number} holds figures. Put a name for each column on the first line, "
+        f"it is not clear which line is the header: line {first.number} has too few names, and "
+        f"line {line.number} looks like a record. Put a name for each column on the first line, "
         "and quote any value that holds the separator."
     )
 
 
+def _check_lone_name(header: Line, top: list[Line]) -> None:
+    """With one column, a title has the very shape of the header."""
+    name = header.cells[0].strip()
+    has_gap_below = any(line.is_empty for line in top[1:3])
+    if ": " in name or (" " in name and has_gap_below):
+        raise UsageError(
+            f"it has one column, and {shown(name)} on line {header.number} may be its name or a "
+            "title. Remove any title, or make the name one word."
+        )
+
+
 def _is_title(line: Line, used: list[int], length: int) -> bool:
     filled = line.filled
-    if len(used) == 1:
-        return len(line.cells) != length
+    if len(used) < 2:
+        return len(line.cells) == 1 < length
     if len(filled) >= len(used):
         return False
     if len(filled) == 1 and len(used) > 2:
         return True
     stops_early = filled[-1] <= used[len(used) // 2 - 1]
     is_short = len(line.cells) <= used[-1]
-    return stops_early or is_short or line.has_figures
+    if len(filled) <= 2:
+        return stops_early or is_short or line.has_figures
+    # With only one name too few, it is more likely a faulty header, which gets its own message.
+    return stops_early or (is_short and len(filled) < len(used) - 1)
+
+
+def _names_groups(lines: list[Line], width: int) -> bool:
+    """Whether the first line is a few merged headings, over the columns' own names."""
+    if len(lines) < 4 or 2 * len(lines[0].filled) > width:
+        return False
+    names, records = lines[1], lines[2:]
+    is_whole = len(names.filled) >= width and not names.has_figures
+    return is_whole and all(record.has_figures for record in records)
 
 
 def _records(header: Line, lines: Iterable[Line]) -> list[list[str]]:
-    width = len(header.cells)
+    width, named_width = len(header.cells), header.filled[-1] + 1
     rows: list[list[str]] = []
     short_lines: list[Line] = []
     for line in lines:
         cells = line.cells
         # With one column, a quoted blank is a value, and so is the column's own name.
-        if not cells or (width > 1 and (line.is_empty or cells == header.cells)):
+        is_value = width == 1 and cells in ([""], header.cells)
+        if not is_value and (line.is_empty or cells == header.cells):
             continue
         if len(cells) < width:
             short_lines.append(Line(line.number, cells[:]))
@@ -101,10 +133,31 @@ def _records(header: Line, lines: Iterable[Line]) -> list[list[str]]:
                 )
             del cells[width:]
         rows.append(cells)
-        if len(rows) % 1000 == 1 or len(rows) > MOST_ROWS:
-            check_shape(len(rows), header.filled[-1] + 1)
+        check_shape(len(rows), named_width)
     _check_last_line(short_lines, rows)
+    if len(rows) > 2:
+        _check_for_units(rows)
+        if _is_total(rows[-1]):
+            rows.pop()
     return rows
+
+
+def _check_for_units(rows: list[list[str]]) -> None:
+    units = {at: cell for at, cell in enumerate(rows[0]) if cell.strip()}
+    if 0 < len(units) < len(rows[0]) and all(
+        _UNIT.fullmatch(unit) and all(_NUMBER.fullmatch(row[at]) for row in rows[1:SAMPLE_LINES])
+        for at, unit in units.items()
+    ):
+        raise UsageError(
+            f"the line under the header holds only {listed(map(shown, units.values()))}, over "
+            "columns of numbers. If those are units, remove that line."
+        )
+
+
+def _is_total(row: list[str]) -> bool:
+    label, *sums = [cell.strip() for cell in row if cell.strip()] or [""]
+    has_blanks = 1 + len(sums) < len(row)
+    return has_blanks and bool(_TOTAL.fullmatch(label)) and all(map(_NUMBER.fullmatch, sums))
 
 
 def _check_last_line(short_lines: list[Line], rows: list[list[str]]) -> None:

@@ -56,7 +56,7 @@ def read_table(source: Source) -> Sheet:
             from data_cleaning_env.tables.workbook import read_workbook
 
             return read_workbook(data)
-        text = _decoded(data)
+        text = _unfenced(_decoded(data))
         if suffix in (".jsonl", ".ndjson", ".json") or _JSON_START.match(text):
             return read_json(text)
         if _MARKUP_START.match(text):
@@ -108,6 +108,13 @@ def _decoded(data: bytes) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
         return text.lstrip("\ufeff").removesuffix("\x1a")
     raise UsageError(f"byte {bad_byte:,} is not {' or '.join(encodings)}. Save it as UTF-8.")
+
+
+def _unfenced(text: str) -> str:
+    """A table copied from a chat keeps its Markdown fence."""
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text[text.index("\n") : text.rindex("```")]
+    return text
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:

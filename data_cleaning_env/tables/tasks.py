@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 from os.path import exists, expanduser
 
-from data_cleaning_env.instance import Instance
+from data_cleaning_env.injection import InjectionOptions, injector
+from data_cleaning_env.instance import Generate, Instance
 from data_cleaning_env.tables.pairs import pair_instance
 from data_cleaning_env.tables.reading import FilePath, Source, read_notes, read_table
 from data_cleaning_env.tables.sheet import Sheet
@@ -42,7 +43,12 @@ def table_task(
     )
     size = f"{len(sheets[0].rows):,} rows and {len(sheets[0].columns)} columns"
     if clean is None:
-        raise UsageError("Give a dirty table and its clean version.")
+        inject = injector(sheets[0].columns, sheets[0].rows, dictionary)
+        task = build(
+            description=f"A table of {size}, with other dirt for each seed.",
+            generate=partial(_with_header, inject, sheets[0].header),
+            options=InjectionOptions,
+        )
     task = build(
         description=f"A table of {size}, graded against its clean version.",
         generate=partial(_same_every_time, pair_instance(sheets[0], sheets[1], dictionary)),
@@ -98,6 +104,10 @@ def _exists(path: str) -> bool:
 
 def _same_every_time(instance: Instance, setup: Setup) -> Instance:
     return instance
+
+
+def _with_header(generate: Generate, header: tuple[str, ...], setup: Setup) -> Instance:
+    return replace(generate(setup), header=header)
 
 
 def _digest(sheets: list[Sheet], notes: str) -> str:
