@@ -82,7 +82,15 @@ def _showable(recipe: Recipe, domain: str) -> list[str]:
     return [name for name in recipe.required if columns_for(name, domains()[domain].dictionary)]
 
 
-def _task(size: str, difficulty: str, max_actions: int, generator: TableGenerator) -> Task:
+GENERATORS = {
+    "small": TableGenerator(rows=30, kinds=6, error_rate=0.06),
+    "medium": TableGenerator(rows=300, kinds=9, error_rate=0.05),
+    "large": TableGenerator(rows=5_000, kinds=12, error_rate=0.04),
+}
+
+
+def _task(size: str, difficulty: str, max_actions: int) -> Task:
+    generator = GENERATORS[size]
     return cleaning_task(
         id=f"clean_{size}",
         name=f"Clean a {size} table",
@@ -97,7 +105,7 @@ def _task(size: str, difficulty: str, max_actions: int, generator: TableGenerato
 
 
 GENERATED_TASKS = (
-    _task("small", "easy", 40, TableGenerator(rows=30, kinds=6, error_rate=0.06)),
-    _task("medium", "medium", 60, TableGenerator(rows=300, kinds=9, error_rate=0.05)),
-    _task("large", "hard", 80, TableGenerator(rows=5_000, kinds=12, error_rate=0.04)),
+    _task("small", "easy", max_actions=40),
+    _task("medium", "medium", max_actions=60),
+    _task("large", "hard", max_actions=80),
 )

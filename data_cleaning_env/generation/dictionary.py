@@ -89,7 +89,7 @@ class Dictionary:
             any(column.formula for column in columns)
             and "A calculated column yields to its inputs.",
             self.source is not None
-            and "Each system that feeds the table has its own habits with dates and units, and "
-            "keeps to them.",
+            and "Within a column, a system never changes its unit or, for any one way of writing "
+            "dates, the order of day and month.",
         ]
         return [each for each in sentences if each]

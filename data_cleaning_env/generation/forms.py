@@ -18,8 +18,9 @@ _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.([0-9]+))?")
 _EMAIL = re.compile(r"[a-z0-9._+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+")
 _WRAPPED = re.compile(r"""'.*|=?".*\"""", re.DOTALL)
-# How a two- or three-byte UTF-8 character begins when it is read as Windows-1252.
-_MISDECODED = re.compile("[Â-ß][\x80-¿Œ-™]|â€")
+# The bytes of one UTF-8 character, as they read in Windows-1252 or Latin-1.
+_LATER_BYTE = f"[\x80-\xbf{bytes(range(0x80, 0xA0)).decode('cp1252', 'ignore')}]"
+_MISDECODED = re.compile(f"[\xc2-\xdf]{_LATER_BYTE}|[\xe0-\xf4]{_LATER_BYTE}{{2}}")
 _MISSING_WORDS = frozenset(
     ["", "na", "nan", "nil", "null", "none", "unknown", "missing", "empty", "tbd", "notavailable"]
 )
