@@ -17,8 +17,10 @@ from pipeline_debug_env.warehouse.site import Flow, Site, Warehouse
 from pipeline_debug_env.warehouse.vocabulary import Domain, Stream
 
 FEWEST_NODES, MOST_NODES = 8, 400
-# Of the nodes beyond the frame, at most this many go to a stream's trunk before its feeds.
-_TRUNK_NODES = 7
+# Of the nodes beyond the frame, at most this many are kept from a stream's feeds for its trunk.
+_TRUNK_NODES = 5
+_TRUNK_RULES = 3
+_NODES_OF_A_PLAIN_FEED = 2
 _ENFORCED_SHARE = 0.15
 
 
@@ -32,8 +34,10 @@ def plan(domain: Domain, nodes: int, rng: Random) -> Warehouse:
 
 def _dimensions(domain: Domain, nodes: int, rng: Random) -> tuple[int, int]:
     """How many streams and segments. Few segments keep a wrong one from naming the cause."""
-    if nodes < 18:
+    if nodes < 13:
         return 1, 1 if rng.random() < (0.6 if nodes < 10 else 0.25) else 2
+    if nodes < 20:
+        return 1, 2
     if nodes < 45:
         return (3 if nodes >= 28 and rng.random() < 0.4 else 2), (2 if nodes < 36 else 3)
     streams = len(domain.streams) if nodes > 120 else rng.randint(3, len(domain.streams))
@@ -50,7 +54,9 @@ class _Layout:
             self.streams = [rng.choice(domain.streams)]
         chosen = tuple(sorted(rng.sample(tuple(domain.segments), segments)))
         self.site = Site(domain, chosen, Calendar.draw(rng), rng)
-        frame = streams * (2 * segments + (segments > 1) + 1) + (streams > 1) + 1
+        frame = (
+            streams * (_NODES_OF_A_PLAIN_FEED * segments + (segments > 1) + 1) + (streams > 1) + 1
+        )
         self.spare = nodes - frame
 
     def build(self) -> Warehouse:
@@ -83,20 +89,21 @@ class _Layout:
     def _stream(self, stream: Stream, keep: int) -> Model:
         """Adds a stream's nodes, leaving `keep` spare ones, and gives its weekly totals."""
         site, rng = self.site, self.site.rng
-        rules: list[Rule] = [Corrected(), *stream.rules]
-        share = self.spare - keep
-        for_trunk = min(rng.randint(share // 4, share - share // 4), _TRUNK_NODES)
         # A rule applies in the trunk or in feeds, so that no event meets it twice.
-        central = rng.sample(rules, 3 if share > 2 * _TRUNK_NODES else len(rules) // 2)
-        local = [rule for rule in rules if rule not in central]
+        rules: list[Rule] = [Corrected(), *stream.rules]
+        rng.shuffle(rules)
+        central, local = rules[:_TRUNK_RULES], rules[_TRUNK_RULES:]
+        share = self.spare - keep
+        for_trunk = min(rng.randint(share // 5, share * 2 // 3), _TRUNK_NODES)
         flows = []
-        for later, segment in zip(reversed(range(len(site.segments))), site.segments, strict=True):
-            rest = keep + for_trunk
-            left = rest + (max(self.spare - rest, 0) * later + rng.randint(0, later)) // (later + 1)
-            flows.append(self._feed(stream, segment, local, left))
-        flow = self._apply([rule for rule in rules if rule in central], self._union(flows), keep)
+        for place, segment in enumerate(site.segments):
+            unclaimed = max(self.spare - keep - for_trunk, 0)
+            room = self._portion(unclaimed, len(site.segments) - place)
+            flows.append(self._feed(stream, segment, local, self.spare - room))
+        flow = self._apply(central, self._union(flows), keep + rng.randint(0, 1))
+        recognised = self._spend(1, 0.5 if self.spare - keep == 1 else 1, keep)
         keeps = recognition(site, stream)
-        if self._spend(1, 0.7, keep):
+        if recognised:
             purpose = f"The {stream.words} that the books recognise."
             flow, keeps = flow.through(flow.next_model("recognised", purpose, keeps=keeps)), ()
             site.add([flow.model])
@@ -104,9 +111,14 @@ class _Layout:
             del site.specs[flow.model.name]
             flow = flow.through(reporting.as_fact(flow))
             site.add([flow.model])
-        totals = reporting.totals(site, flow, keeps, daily=self._spend(1, 0.7, keep))
+        totals = reporting.totals(site, flow, keeps, daily=self._spend(1, 1, keep))
         site.add([*totals])
         return totals[-1]
+
+    def _portion(self, nodes: int, claimants: int) -> int:
+        """The next claimant's part of these nodes: uneven, so that some feeds are elaborate."""
+        even = (nodes + self.site.rng.randrange(claimants)) // claimants
+        return nodes if claimants == 1 else min(max(even + self.site.rng.randint(-1, 2), 0), nodes)
 
     def _feed(self, stream: Stream, segment: str, rules: list[Rule], keep: int) -> Flow:
         site = self.site
@@ -114,12 +126,14 @@ class _Layout:
         quirks: set[Quirk] = set()
         room = self.spare - keep
         for quirk in site.rng.sample(tuple(QUIRK_NODES), len(QUIRK_NODES)):
-            if QUIRK_NODES[quirk] <= room and site.chance(0.45 if quirk == "versions" else 0.25):
+            # Rules alone could not fill a lot of room.
+            likely = room > len(rules) + 1 or site.chance(0.35)
+            if QUIRK_NODES[quirk] <= room and likely:
                 quirks.add(quirk)
                 room -= QUIRK_NODES[quirk]
         specs, flow = feeds.feed(site, stream, segment, quirks)
         site.add(specs)
-        self.spare -= len(site.specs) - before - 2
+        self.spare -= len(site.specs) - before - _NODES_OF_A_PLAIN_FEED
         return self._apply(rules, flow, keep)
 
     def _apply(self, rules: Sequence[Rule], flow: Flow, keep: int) -> Flow:
