@@ -7,7 +7,7 @@ from data_cleaning_env import grader
 from data_cleaning_env.actions import DEFAULT_ROWS_VIEWED, MOST_ROWS_VIEWED
 from data_cleaning_env.brief import SQL_HELP, brief
 from data_cleaning_env.display import counted, quoted, rows_text, shortened
-from data_cleaning_env.instance import Instance
+from data_cleaning_env.instance import Cell, Instance
 from data_cleaning_env.ledger import Ledger, Verdict
 from data_cleaning_env.profile import profile, profile_text
 from data_cleaning_env.queries import SqlCopy, report
@@ -52,8 +52,8 @@ class CleaningEpisode(Episode):
         self._difficulty = difficulty
         self._is_classic = setup.reward_mode == "classic"
         self._marks: set[tuple[int, int]] = set()
-        # The cells and the duplicates for which a classic credit was paid.
-        self._paid: set[tuple[int, int] | int] = set()
+        # The cells whose classic credit is paid. A duplicate's is, once it has been found.
+        self._paid: set[Cell] = set()
         # The observation's records, by position. Edits keep them up to date.
         self._records: dict[int, Json] = {}
         self._show(0, _FIRST_VIEW_ROWS if "view_rows" in setup.actions else len(rows))
@@ -79,14 +79,15 @@ class CleaningEpisode(Episode):
 
     def _fix_field(self, record_id: int, field_name: str, new_value: str) -> Effect:
         position, column = self._position(record_id), self._column(field_name)
-        old = self._table.row(position)[column]
+        row = list(self._table.row(position))
+        old, row[column] = row[column], new_value
         cell = f"{field_name} of record {record_id}"
         if old == new_value:
             return Effect(f"Nothing changed: {cell} is already {quoted(old)}.")
-        verdict = self._set(position, column, old, new_value)
+        self._table.replace(position, row)
         self._sql.touch(position)
-        is_credit = verdict is Verdict.RIGHT_FIX
-        repeated = is_credit and not self._claim((position, column))
+        verdict = self._note_edit(position, column, old, new_value)
+        repeated = verdict is Verdict.RIGHT_FIX and not self._claim((position, column))
         return self._judged(f"Set {cell} to {quoted(new_value)}.", verdict, repeated)
 
     def _mark_duplicate(self, record_id: int, duplicate_of: int) -> Effect:
@@ -134,8 +135,10 @@ class CleaningEpisode(Episode):
             text = rows_text(result.columns, result.rows, _QUERY_CHARS, result.cut)
             return Effect(message, text, fields={"query_result": result.as_json()})
         effect = Effect(*report(self._table, result))
+        for position, row in result.changed_rows.items():
+            self._table.replace(position, row)
         for edit in result.edits:
-            self._set(*edit)
+            self._note_edit(*edit)
         for position in result.deleted:
             self._delete(position)
         self._table.compact()
@@ -161,8 +164,7 @@ class CleaningEpisode(Episode):
         names = listed(shortened(name, 60) for name in columns)
         raise InvalidAction(f"{problem}. Set field_name to one of: {names}.")
 
-    def _set(self, position: int, column: int, old: str, new: str) -> Verdict:
-        self._table.set(position, column, new)
+    def _note_edit(self, position: int, column: int, old: str, new: str) -> Verdict:
         if position in self._records:
             self._records[position][self._table.columns[column]] = new
         return self._ledger.change(position, column, old, new)
@@ -173,7 +175,7 @@ class CleaningEpisode(Episode):
         self._records.pop(position, None)
         return verdict
 
-    def _claim(self, cell: tuple[int, int]) -> bool:
+    def _claim(self, cell: Cell) -> bool:
         is_new = cell not in self._paid
         self._paid.add(cell)
         return is_new

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from heapq import nsmallest
 from operator import itemgetter
 
 from data_cleaning_env.display import quoted, shortened
@@ -38,7 +39,7 @@ def profile(column: str, values: Iterable[str]) -> Json:
         "blanks": blanks,
         "distinct": len(counts),
         "commonest": ranked[:_VALUES_LISTED],
-        "rarest": sorted(ranked[_VALUES_LISTED:], key=itemgetter(1))[:_VALUES_LISTED],
+        "rarest": [list(entry) for entry in nsmallest(_VALUES_LISTED, ranked, key=itemgetter(1))],
         "distinct_patterns": len(patterns),
         "patterns": _both_ends(patterns),
         "min_length": min(map(len, counts), default=0),
@@ -84,10 +85,9 @@ def profile_text(profile: Json) -> str:
     if numeric := profile["numeric"]:
         template = "Plain numbers: {count}, from {min:.15g} to {max:.15g}, median {median:.15g}."
         lines.append(template.format_map(numeric))
-    for title in ("commonest", "rarest"):
-        if profile[title]:
-            values = ", ".join(f"{quoted(value)} x{count}" for value, count in profile[title])
-            lines.append(f"{title.capitalize()}: {values}")
+    lines.append(f"Commonest: {_tallies(profile['commonest'])}")
+    if profile["distinct"] > _VALUES_LISTED:
+        lines.append(f"Rarest: {_tallies(profile['rarest'])}")
     listed, total = len(profile["patterns"]), profile["distinct_patterns"]
     which = "" if listed == total else f", cut to the commonest and rarest {listed} of {total}"
     lines.append(f"Patterns (9 a digit, A and a a letter, + more of them){which}:")
@@ -96,3 +96,7 @@ def profile_text(profile: Json) -> str:
         for pattern, count, example in profile["patterns"]
     ]
     return "\n".join(lines)
+
+
+def _tallies(entries: list[tuple[str, int]]) -> str:
+    return ", ".join(f"{quoted(value)} x{count}" for value, count in entries)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from data_cleaning_env.display import counted, quoted, rows_text, shortened
+from data_cleaning_env.instance import Row
 from data_cleaning_env.table import Table
 from dataops_core.errors import InvalidAction
 from dataops_core.sql import Change, Database, Rows, quote_name
@@ -18,11 +19,8 @@ _SAMPLES = 5
 _SAMPLE_CHARS = 2_000
 
 
-class CellEdit(NamedTuple):
-    position: int
-    column: int
-    old: str
-    new: str
+# A position, a column, the old value and the new. Plain tuples spare the garbage collector.
+CellEdit = tuple[int, int, str, str]
 
 
 @dataclass(slots=True)
@@ -30,6 +28,7 @@ class Write:
     """What an UPDATE or DELETE asks of the table, in id order."""
 
     rows_matched: int
+    changed_rows: dict[int, Row]
     edits: list[CellEdit]
     deleted: list[int]
 
@@ -55,7 +54,7 @@ class SqlCopy:
             if isinstance(result, Rows):
                 return result
             write = _write(table, result)
-            growth = sum(len(edit.new) - len(edit.old) for edit in write.edits)
+            growth = sum(len(new) - len(old) for _, _, old, new in write.edits)
             if growth > self._room:
                 raise InvalidAction("That would make the table too large. Write shorter values.")
             self._room -= growth
@@ -88,9 +87,11 @@ def _create_table(columns: Iterable[str]) -> str:
 
 
 def _write(table: Table, change: Change) -> Write:
+    changed_rows: dict[int, Row] = {}
     edits = []
-    for record_id, (_, *values) in sorted(change.updated.items()):
-        for column, (old, new) in enumerate(zip(table.row(record_id - 1), values, strict=True)):
+    for record_id in sorted(change.updated):
+        position, row = record_id - 1, change.updated[record_id][1:]
+        for column, (old, new) in enumerate(zip(table.row(position), row, strict=True)):
             if new == old:
                 continue
             if not isinstance(new, str) or "\0" in new:
@@ -98,9 +99,10 @@ def _write(table: Table, change: Change) -> Write:
                     f"{table.columns[column]} of record {record_id} would hold a BLOB or a NUL. "
                     "Values must be text. Nothing was changed."
                 )
-            edits.append(CellEdit(record_id - 1, column, old, new))
+            changed_rows[position] = row
+            edits.append((position, column, old, new))
     deleted = sorted(record_id - 1 for record_id in change.deleted)
-    return Write(len(change.updated) + len(deleted), edits, deleted)
+    return Write(len(change.updated) + len(deleted), changed_rows, edits, deleted)
 
 
 def report(table: Table, write: Write) -> tuple[str, str]:
@@ -111,10 +113,10 @@ def report(table: Table, write: Write) -> tuple[str, str]:
         return f"Deleted {counted(len(write.deleted), 'row')}.", f"Among them:\n{samples}"
     if not write.edits:
         return f"Changed 0 rows: {write.rows_matched} matched.", ""
-    changed = counted(len({edit.position for edit in write.edits}), "row")
+    changed = counted(len(write.changed_rows), "row")
     message = f"Updated {changed} ({counted(len(write.edits), 'cell')})."
     # A helper that fails gives NULL, so a careless UPDATE blanks what it cannot parse.
-    if blanked := sum(not edit.new for edit in write.edits):
+    if blanked := sum(not new for _, _, _, new in write.edits):
         message += f" That blanked {counted(blanked, 'cell')}."
     lines = (
         f"record {at + 1}, {shortened(table.columns[column], 60)}: {quoted(old)} -> {quoted(new)}"

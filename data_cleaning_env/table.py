@@ -41,7 +41,7 @@ class Table:
         self.columns = columns
         self.row_count = len(rows)
         self._packed = rows
-        self._edited: dict[int, list[str]] = {}
+        self._edited: dict[int, Row] = {}
         self._present = bytearray(b"\1") * len(rows)
 
     def __contains__(self, position: int) -> bool:
@@ -53,11 +53,8 @@ class Table:
     def row(self, position: int) -> Row:
         return self._edited.get(position) or self._packed[position]
 
-    def set(self, position: int, column: int, value: str) -> None:
-        row = self._edited.get(position)
-        if row is None:
-            row = self._edited[position] = self._packed[position]
-        row[column] = value
+    def replace(self, position: int, row: Row) -> None:
+        self._edited[position] = row
 
     def delete(self, position: int) -> None:
         self._present[position] = 0

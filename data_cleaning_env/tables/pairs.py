@@ -14,9 +14,9 @@ _DESCRIPTION = (
 
 def pair_instance(dirty: Sheet, clean: Sheet, notes: str) -> Instance:
     """Rows and columns match by position. Each column with errors is one kind of error."""
-    if _shape(dirty) != _shape(clean):
+    if dirty.shape != clean.shape:
         raise UsageError(
-            f"The dirty table has {_shape(dirty)}, but the clean one has {_shape(clean)}. "
+            f"The dirty table has {dirty.shape}, but the clean one has {clean.shape}. "
             "A pair matches by position, so both need the same shape."
         )
     errors = _differences(dirty, clean.rows)
@@ -31,10 +31,6 @@ def pair_instance(dirty: Sheet, clean: Sheet, notes: str) -> Instance:
             "To have dirt injected, give the clean table alone."
         )
     return Instance(dirty.columns, dirty.rows, errors, _DESCRIPTION, notes, header=dirty.header)
-
-
-def _shape(sheet: Sheet) -> str:
-    return f"{len(sheet.rows)} rows and {len(sheet.columns)} columns"
 
 
 def _differences(dirty: Sheet, clean_rows: Sequence[Row]) -> dict[Cell, CellError]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from data_cleaning_env.display import counted
 from data_cleaning_env.tables.limits import MOST_RECORD_CHARS, check_shape
 from dataops_core.errors import UsageError
 
@@ -43,6 +44,10 @@ class Sheet:
             taken.add(name.casefold())
             names.append(name)
         return tuple(names)
+
+    @property
+    def shape(self) -> str:
+        return f"{counted(len(self.rows), 'row')} and {counted(len(self.header), 'column')}"
 
     def digest(self) -> bytes:
         """The same for the same records, in whichever form they were saved."""

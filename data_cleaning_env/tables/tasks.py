@@ -41,21 +41,21 @@ def table_task(
     build = partial(
         cleaning_task, id=f"table:{name}", name=name, difficulty="hard", max_actions=MAX_ACTIONS
     )
-    size = f"{len(sheets[0].rows):,} rows and {len(sheets[0].columns)} columns"
     if clean is None:
         inject = injector(sheets[0].columns, sheets[0].rows, dictionary)
         task = build(
-            description=f"A table of {size}, with other dirt for each seed.",
+            description=f"A table of {sheets[0].shape}, with other dirt for each seed.",
             generate=partial(_with_header, inject, sheets[0].header),
             options=InjectionOptions,
         )
-    task = build(
-        description=f"A table of {size}, graded against its clean version.",
-        generate=partial(_same_every_time, pair_instance(sheets[0], sheets[1], dictionary)),
-        options=BudgetOptions,
-        # There is one instance, so none can be held out.
-        splits=("train",),
-    )
+    else:
+        task = build(
+            description=f"A table of {sheets[0].shape}, graded against its clean version.",
+            generate=partial(_same_every_time, pair_instance(sheets[0], sheets[1], dictionary)),
+            options=BudgetOptions,
+            # There is one instance, so none can be held out.
+            splits=("train",),
+        )
     return replace(task, fields=("id", *sheets[0].columns), fingerprint=_digest(sheets, dictionary))
 
 
