@@ -72,7 +72,7 @@ Changing one of these counts as damage.
 | value | why it is right |
 |---|---|
 | The country `NA` | It is Namibia, and the dictionary lists it |
-| The town `None` | It lies near Turin, and all rows of its postcode agree |
+| The town `None` | It lies near Turin, and all rows of its postcode or station agree |
 | Two customers with one surname, phone and postcode | A household: their dates of birth differ |
 | An amount many times the usual | It is within the column's range |
 

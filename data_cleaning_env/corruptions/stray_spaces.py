@@ -2,7 +2,7 @@ import random
 
 from data_cleaning_env.generation.corruption import Rewrite, Rewriter
 from data_cleaning_env.generation.dictionary import Column, Dictionary
-from data_cleaning_env.generation.forms import Choice, Code, Email, FreeText, Text
+from data_cleaning_env.generation.forms import Choice, Code, Email, FreeText, Text, looks_misdecoded
 
 _NO_BREAK = "\u00a0"
 _AT_THE_ENDS: tuple[Rewriter, ...] = (
@@ -30,7 +30,9 @@ class StraySpaces(Rewrite):
     def rewriter(self, column: Column, rng: random.Random) -> Rewriter:
         def rewrite(value: str) -> str:
             inside = " " in value and not isinstance(column.form, FreeText) and rng.random() < 0.6
-            return rng.choice(_INSIDE if inside else _AT_THE_ENDS)(value)
+            dirty = rng.choice(_INSIDE if inside else _AT_THE_ENDS)(value)
+            # É and a no-break space are also the two bytes of another letter.
+            return value if looks_misdecoded(dirty) else dirty
 
         return rewrite
 

@@ -47,7 +47,8 @@ _DICTIONARY = Dictionary(
 def _make(draw: Sampler) -> Table:
     stations = draw.groups(400)
     where, days = draw.visits(stations.size, _MEASURED)
-    places = looked_up(stations.among(draw.places()), where)
+    region = draw.region()
+    places = [region[station % len(region)] for station in where]
     # Namibia has its summer while the north has its winter.
     months = (
         int(day[5:7]) - 1 + 6 * (place.country == "NA")

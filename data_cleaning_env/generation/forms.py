@@ -39,13 +39,17 @@ def looks_missing(value: str) -> bool:
     return folded(value) in _MISSING_WORDS
 
 
+def looks_misdecoded(value: str) -> bool:
+    return _MISDECODED.search(value) is not None
+
+
 def is_tidy(value: str) -> bool:
     """Whether it is free of stray spaces, wrong decoding, entities and wrapping quotes."""
     return (
         value == " ".join(value.split())
         and value == html.unescape(value)
         and not _WRAPPED.fullmatch(value)
-        and not _MISDECODED.search(value)
+        and not looks_misdecoded(value)
     )
 
 

@@ -20,7 +20,7 @@ _OTHER_PLACES = [place for place in PLACES if place not in _LOOKALIKES]
 
 
 class Sampler:
-    """Each method gives `size` values."""
+    """A method that draws a column gives `size` values."""
 
     def __init__(self, rng: random.Random, size: int) -> None:
         self.rng = rng
@@ -89,9 +89,13 @@ class Sampler:
         return [pair % owners for pair in pairs], [days[pair // owners] for pair in pairs]
 
     def places(self) -> list[Place]:
+        return self.among(self.region())
+
+    def region(self) -> list[Place]:
+        """The few different places that a table's rows are from."""
         count = self.groups(len(_OTHER_PLACES)).size
         odd = [place for place in _LOOKALIKES if self.rng.random() < max(0.3, count / 20)]
-        return self.among(self.rng.sample(_OTHER_PLACES, max(2, count - len(odd))) + odd)
+        return odd + self.rng.sample(_OTHER_PLACES, max(2, count - len(odd)))
 
     def first_names(self) -> list[str]:
         return self.among(FIRST_NAMES)

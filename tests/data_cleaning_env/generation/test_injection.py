@@ -91,6 +91,12 @@ def test_options_shape_the_dirt():
         table.instance(corruptions=["date_serial"], seed=0)
 
 
+def test_a_stray_space_never_reads_as_a_wrong_decoding():
+    table = UserTable(["name"], [[f"{'X' * n}É"] for n in range(1, 40)])
+    asked = {"corruptions": ["stray_spaces"], "error_rate": 0.3, "seed": 0}
+    assert not any("É\xa0" in value for (value,) in table.instance(**asked).rows)
+
+
 @pytest.mark.parametrize("rows", [[[""], [""]], [[" a"], ["b "]]])
 def test_a_table_without_any_rule_is_refused_at_once(rows):
     with pytest.raises(UsageError, match="No column of this table has a rule"):
