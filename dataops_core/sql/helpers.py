@@ -15,7 +15,7 @@ from dataops_core.sql import text as repairs
 
 _LONGEST_PATTERN = 5000
 _GROUP_REFERENCE = re.compile(r"\\([0-9\\])")
-_WORD = re.compile(r"[^\W\d_]+(?:['’]s\b)?", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+(?:['’]s\b)?", re.IGNORECASE)
 
 
 class Calls:
@@ -47,16 +47,19 @@ class Calls:
             for place, part in enumerate(_GROUP_REFERENCE.split(replacement))
             if part
         ]
-        source, pieces = text.encode(), []
+        source = text.encode()
+        pieces: list[bytes] = []
         copied = start = 0
         while start <= len(source) and (match := self._search(source, pattern, start)):
             begin, end = match.span()
+            start = end if end > begin else _next_character(source, end)
+            if pieces and end == copied:
+                continue  # As in RE2, an empty match cannot follow straight on another.
             pieces.append(source[copied:begin])
             for part in template:
                 pieces.append(part if isinstance(part, bytes) else match[part] or b"")
                 self.charge(1 + len(pieces[-1]) // 50)
             copied = end
-            start = end if end > begin else _next_character(source, end)
         return b"".join([*pieces, source[copied:]]).decode()
 
     def parse_date(self, text: str, *layouts: str) -> str | None:

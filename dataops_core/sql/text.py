@@ -21,6 +21,8 @@ _WINDOWS_TO_BYTE = {
 }
 _TAIL = f"[\x80-\xbf{''.join(map(chr, _WINDOWS_TO_BYTE))}]"
 _MISREAD = re.compile(f"[\xc2-\xdf]{_TAIL}|[\xe0-\xef]{_TAIL}{{2}}|[\xf0-\xf4]{_TAIL}{{3}}")
+# A word's last letter and the punctuation after it, as in «CAFÉ», can look misread too.
+_WORD_ENDING = re.compile("[ÇÉ-ÍÒ-×Ú-áã-ï][’‘”“»«®™©°…–—\xa0]+")
 _MOST_MISREADINGS = 3
 
 _DIRECTIVE = re.compile("%(.?)", re.DOTALL)
@@ -40,7 +42,7 @@ def squeeze_spaces(text: str) -> str:
 def mend_encoding(text: str) -> str:
     """Undo reading UTF-8 as Windows-1252 or Latin-1. Text that was read rightly is kept."""
     for _ in range(_MOST_MISREADINGS):
-        if text.isascii():
+        if text.isascii() or all(map(_WORD_ENDING.fullmatch, _MISREAD.findall(text))):
             break
         text = _MISREAD.sub(_reread, text)
     return text

@@ -32,16 +32,17 @@ def winner(votes: Counter[str]) -> str | None:
     return first if most > next_most else None
 
 
+def day_first_readings(dates: list[str], form: Form) -> dict[str, str]:
+    """The date that each value would be as YYYY-DD-MM, where that is one."""
+    matches = filter(None, map(_ISO_SHAPE.fullmatch, set(dates)))
+    readings = {match[0]: f"{match[1]}-{match[3]}-{match[2]}" for match in matches}
+    return {value: other for value, other in readings.items() if form.fits(other)}
+
+
 def unswap_days_and_months(dates: list[str], sources: list[str], form: Form) -> None:
     """A source that has written a month past the 12th writes every date with its day first."""
-    swapped = {}
-    proof = set()
-    for value in set(dates):
-        match = _ISO_SHAPE.fullmatch(value)
-        if match and form.fits(other := f"{match[1]}-{match[3]}-{match[2]}"):
-            swapped[value] = other
-            if int(match[2]) > 12:
-                proof.add(value)
+    swapped = day_first_readings(dates, form)
+    proof = {value for value in swapped if value[5:7] > "12"}
     guilty = {source for value, source in zip(dates, sources, strict=True) if value in proof}
     for at, source in enumerate(sources):
         if source in guilty:

@@ -3,6 +3,7 @@
 A rule is trusted only where the table as a whole bears it out, so a clean table is left alone.
 """
 
+from data_cleaning_env.agents.solver.forms import Date
 from data_cleaning_env.agents.solver.inference import misplaced, reports, spelling, strays
 from data_cleaning_env.agents.solver.inference.dependencies import find_dependencies
 from data_cleaning_env.agents.solver.inference.forms import guess_form
@@ -20,6 +21,8 @@ def repair_by_inference(sheet: Sheet) -> None:
     misplaced.put_back(sheet, forms)
     for name, form in forms.items():
         sheet.replace(name, strays.blanked(sheet[name], form))
+        if isinstance(form, Date):
+            misplaced.unswap_dates(sheet, name, form)
         if form is not None:
             mend_column(sheet, name, form)
         sheet.replace(name, spelling.variants(sheet.counts(name)))

@@ -10,14 +10,13 @@ from data_cleaning_env.agents.solver.inference.sampling import (
     chance_of_agreeing,
     spread,
 )
-from data_cleaning_env.agents.solver.relations import tallies
+from data_cleaning_env.agents.solver.relations import tallies, winner
 from data_cleaning_env.agents.solver.sheet import Sheet
 
 RowPairs = Sequence[tuple[int, int]]
 
 _MOST_DISSENT = 0.2
-# Past this, a row that differs is taken for an exception unless it looks like a slip.
-_MOST_STRICT_DISSENT = 0.12
+_LEAST_ROWS_OF_A_RULE = 4
 # Knowing the determinant must leave at most this share of the misses of a blind guess.
 _MOST_OF_BLIND_DISSENT = 0.3
 
@@ -27,6 +26,8 @@ class Dependency:
     determinant: str
     dependent: str
     groups: dict[str, Counter[str]]
+    # The value that leads in each group, where one does.
+    usual: dict[str, str]
     # Of the rows that could agree with another in their group: how many, and the share that don't.
     support: int
     dissent: float
@@ -75,10 +76,13 @@ def _measure(sheet: Sheet, determinant: str, dependent: str, chance: float) -> D
     dissent = dissenters / support
     if len(shared) < 2 or dissent >= min(_MOST_DISSENT, _MOST_OF_BLIND_DISSENT * blind_dissent):
         return None
-    is_strict = dissent <= _MOST_STRICT_DISSENT and _is_scattered(
+    # A column of few values is easily foretold without being settled, so it must come closer.
+    most_dissent = _MOST_DISSENT * (1 - chance) ** 4
+    is_strict = dissent <= most_dissent and _is_scattered(
         shared, dissenters / overall.total(), chance
     )
-    return Dependency(determinant, dependent, groups, support, dissent, is_strict)
+    usual = {key: value for key, votes in groups.items() if (value := winner(votes))}
+    return Dependency(determinant, dependent, groups, usual, support, dissent, is_strict)
 
 
 def _is_scattered(groups: list[Counter[str]], dissent: float, chance: float) -> bool:
@@ -103,3 +107,15 @@ def _best_explanations(found: list[Dependency], rows: int) -> list[Dependency]:
         if each.dissent <= 3 * min(rivals):
             kept.append(each)
     return kept
+
+
+def ruled_rows(sheet: Sheet, name: str, odd_rows: list[int]) -> set[int]:
+    """Where most rows of one state or one year are odd in a column, that is their own rule."""
+    ruled: set[int] = set()
+    for other, values in sheet.columns.items():
+        hits = Counter(values[at] for at in odd_rows)
+        if other != name and max(hits.values(), default=0) >= _LEAST_ROWS_OF_A_RULE:
+            counts = Counter(values)
+            least = {value: max(_LEAST_ROWS_OF_A_RULE, counts[value] / 2) for value in hits}
+            ruled.update(at for at in odd_rows if hits[values[at]] >= least[values[at]])
+    return ruled

@@ -41,7 +41,7 @@ class _GuessedDate(Date):
     """Its range is only that of the values seen, so a date outside it is not wrong."""
 
     def fits(self, value: str) -> bool:
-        return any(dates.written(day, self._layout) == value for day in dates.readings(value))
+        return any(dates.written(day, self._layout) == value for day in _full_readings(value))
 
 
 class _GuessedCode(Code):
@@ -81,9 +81,13 @@ def guess_form(counts: Counter[str]) -> Form | None:
     return next(filter(None, (guess(sample) for guess in guesses)), None)
 
 
+def _full_readings(value: str) -> list[date]:
+    return [day for day in dates.readings(value) if day.year >= 1000]
+
+
 def _guess_date(sample: Counter[str]) -> Form | None:
-    readings = {value: days for value in sample if (days := dates.readings(value))}
-    if share(sample, readings.__contains__) < 0.7:
+    readings = {value: days for value in sample if (days := _full_readings(value))}
+    if share(sample, readings.__contains__) < 0.5:
         return None
     layouts: Counter[str] = Counter()
     years = []
@@ -95,7 +99,7 @@ def _guess_date(sample: Counter[str]) -> Form | None:
                     years.append(day.year)
     if not layouts or max(layouts.values()) < 0.5 * sample.total():
         return None
-    earliest, latest = date(max(min(years) - 1, 1), 1, 1), date(min(max(years) + 1, 9999), 12, 31)
+    earliest, latest = date(min(years) - 1, 1, 1), date(min(max(years) + 1, 9999), 12, 31)
     return _GuessedDate(str(earliest), str(latest), layouts.most_common(1)[0][0])
 
 
@@ -120,13 +124,14 @@ def _guess_code(sample: Counter[str]) -> Form | None:
 
 def _guess_case(sample: Counter[str]) -> Form | None:
     """One case, where the exceptions are all in one case too: names in mixed case are meant."""
-    words = Counter({value: 1 for value in sample if value.lower() != value.upper()})
+    words = [value for value in sample if value.lower() != value.upper()]
     if len(words) < max(LEAST_VALUES, 0.9 * len(sample)):
         return None
     for case, recase in RECASE.items():
         others = [value for value in words if recase(value) != value]
         mixed = sum(not (each.isupper() or each.islower() or each.istitle()) for each in others)
         is_address = case == "lower" and all("@" in value for value in others)
-        if len(others) <= 0.25 * len(words) and (is_address or mixed <= 0.2 * len(others)):
+        few = len(others) <= 0.25 * len(words) and share(sample, set(others).__contains__) <= 0.25
+        if few and (is_address or mixed <= 0.2 * len(others)):
             return _GuessedCase(case)
     return None

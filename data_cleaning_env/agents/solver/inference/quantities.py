@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from data_cleaning_env.agents.solver.forms import Form
+from data_cleaning_env.agents.solver.forms.base import LOOKALIKE_DIGITS
 from data_cleaning_env.agents.solver.forms.numbers import PLAIN_NUMBER, read_amount, written
 from data_cleaning_env.agents.solver.inference.sampling import share
 
@@ -38,7 +39,6 @@ _SPELLINGS = (
     "pc piece",
 )
 _UNIT_OF = {word: line.split()[0] for line in _SPELLINGS for word in line.split()}
-_LOOKALIKES = str.maketrans("Ol", "01")
 # Binary floating point leaves digits past these that no one wrote.
 _MEANT_DIGITS = 14
 
@@ -60,7 +60,7 @@ class Quantity(Form):
     unit: str | None
     # Whether commas are out of place here.
     drops_commas: bool
-    # The greatest value that is written plainly.
+    # The greatest value that is written in the usual way.
     high: Decimal | None
 
     def fits(self, value: str) -> bool:
@@ -69,8 +69,11 @@ class Quantity(Form):
     def mend(self, value: str) -> str | None:
         if PLAIN_NUMBER.fullmatch(value):
             return self._restyled(value)
-        if value.strip("Ol.") and PLAIN_NUMBER.fullmatch(value.translate(_LOOKALIKES)):
-            return value.translate(_LOOKALIKES) if self.unit != "l" else value[:-1]
+        as_digits = value.translate(LOOKALIKE_DIGITS)
+        # A letter at the end of a whole number may well be meant: house 12B, 5l of oil.
+        is_misread = re.search(r"[0-9]O*$|\.", value) and re.search("[0-9]", value)
+        if is_misread and PLAIN_NUMBER.fullmatch(as_digits):
+            return as_digits
         amount = read_amount(value)
         if amount is None or ("," in value and not self.drops_commas):
             return None
@@ -89,7 +92,8 @@ class Quantity(Form):
         decimals = self.decimals
         if decimals is None and self.point_zero is not None and number == int(number):
             decimals = int(self.point_zero)
-        if decimals is None:
+        # One that is far too large is in another unit, and new decimals would only hide that.
+        if decimals is None or (self.high is not None and number > 3 * abs(self.high)):
             return plain
         styled = written(number, decimals)
         return styled if Decimal(styled) == number else plain
@@ -112,7 +116,7 @@ def guess_quantity(sample: Counter[str]) -> Quantity | None:
     could_have_commas = share(plain, lambda value: "." in value or len(value) > 3) * plain.total()
     large_plain = any(abs(Decimal(value)) >= 1000 for value in plain)
     groups_thousands = any(re.search(r"\d,\d{3}\b", value) for value in sample) and not large_plain
-    decimals = _usual([len(value.partition(".")[2]) for value in plain.elements()], 0.85)
+    decimals = _usual([_decimals(value) for value in plain.elements()], 0.7)
     whole = ["." in value for value in plain.elements() if Decimal(value) == int(Decimal(value))]
     point_zero = _usual(list(map(int, whole)), 0.7)
     return Quantity(
@@ -120,7 +124,9 @@ def guess_quantity(sample: Counter[str]) -> Quantity | None:
         point_zero=None if point_zero is None or _has_longer_zeros(plain) else bool(point_zero),
         unit=unit,
         drops_commas=with_commas < could_have_commas and not groups_thousands,
-        high=max(map(Decimal, plain), default=None),
+        high=max(
+            (Decimal(each) for each in plain if decimals in (None, _decimals(each))), default=None
+        ),
     )
 
 
@@ -142,6 +148,10 @@ def _is_unsettled(spellings: Counter[str], sample: Counter[str]) -> bool:
     return max(merged.values()) < 0.5 * sample.total()
 
 
+def _decimals(plain: str) -> int:
+    return len(plain.partition(".")[2])
+
+
 def _usual(numbers: list[int], least_share: float) -> int | None:
     for number, count in Counter(numbers).most_common(1):
         if count >= least_share * len(numbers):
@@ -151,9 +161,9 @@ def _usual(numbers: list[int], least_share: float) -> int | None:
 
 def _pads_with_zeros(plain: Counter[str], decimals: int) -> bool:
     """Nine in ten prices have two decimals even where 12.50 is always written 12.5."""
-    padded = share(plain, lambda value: "." in value and value.endswith("0"))
-    shorter = share(plain, lambda value: len(value.partition(".")[2]) < decimals)
-    longer = share(plain, lambda value: len(value.partition(".")[2]) > decimals)
+    padded = share(plain, lambda value: _decimals(value) == decimals and value.endswith("0"))
+    shorter = share(plain, lambda value: _decimals(value) < decimals)
+    longer = share(plain, lambda value: _decimals(value) > decimals)
     return decimals == 0 or (padded > 0.25 * shorter and longer < 0.02)
 
 

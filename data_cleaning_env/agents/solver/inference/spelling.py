@@ -6,17 +6,18 @@ from collections import Counter, defaultdict
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from data_cleaning_env.agents.solver.inference.dependencies import Dependency
+from data_cleaning_env.agents.solver.inference.dependencies import Dependency, ruled_rows
 from data_cleaning_env.agents.solver.inference.sampling import share, spread
-from data_cleaning_env.agents.solver.relations import winner
 from data_cleaning_env.agents.solver.sheet import Sheet
 from data_cleaning_env.agents.solver.text import folded
 
 _FREQUENT = 5
 _SHORTEST_WORD = 4
+_MOST_CATEGORIES = 100
 _CHARS_FOR_TWO_SLIPS = 12
 # Each rare value is compared with each frequent one.
 _MOST_COMPARISONS = 20_000_000
+_NUMERIC = re.compile(r"[-.0-9]+")
 _DIGITS = re.compile(r"[0-9]+")
 # Grades, classes and kinds differ by one short word: Type A and Type B, Class I and Class II.
 _LABEL = re.compile(r"\b(?:[A-Za-z]|[IVX]+)\b|[+<>=]")
@@ -24,7 +25,7 @@ _LABEL = re.compile(r"\b(?:[A-Za-z]|[IVX]+)\b|[+<>=]")
 
 def is_slip(value: str, usual: str, may_be_numeric: bool) -> bool:
     """Whether a value is near enough to its group's usual one to be a mistyping of it."""
-    if not may_be_numeric and _DIGITS.sub("", value) == _DIGITS.sub("", usual):
+    if not may_be_numeric and _NUMERIC.sub("", value) == _NUMERIC.sub("", usual):
         return False
     return OSA.normalized_distance(value.casefold(), usual.casefold()) <= 0.4
 
@@ -55,18 +56,29 @@ def near_misses(sheet: Sheet, name: str, dependencies: list[Dependency]) -> dict
         return {}
     repairs = {}
     for value in counts:
-        meant = [each for each in _near(value, frequent) if counts[each] >= 5 * counts[value]]
-        if len(meant) == 1 and _same_marks(value, meant[0]):
+        near = _near(value, frequent) or _cut_short(value, frequent)
+        meant = [each for each in near if counts[each] >= 5 * counts[value]]
+        if len(meant) != 1 or not _same_marks(value, meant[0]):
+            continue
+        # The same two slips do not happen again and again: that is North and South.
+        if (
+            counts[value] < _FREQUENT
+            or len(value) != len(meant[0])
+            or OSA.distance(value, meant[0]) == 1
+        ):
             repairs[value] = meant[0]
     kept = [value for value in frequent if value not in repairs]
     rare = len(counts) - len(kept)
     # Among real names, a few rare ones resemble common ones. Among slips, most do.
     if len(repairs) < 0.4 * rare or _is_crowded(kept):
         return {}
+    values = sheet[name]
+    odd_rows = [at for at, value in enumerate(values) if value in repairs]
+    ruled = {values[at] for at in ruled_rows(sheet, name, odd_rows)}
     return {
         value: meant
         for value, meant in repairs.items()
-        if not _keeps_other_company(name, value, meant, dependencies)
+        if value not in ruled and not _keeps_other_company(name, value, meant, dependencies)
     }
 
 
@@ -76,6 +88,14 @@ def _near(value: str, others: list[str]) -> list[str]:
     found = process.extract(value, others, scorer=OSA.distance, score_cutoff=reach, limit=4)
     found = [each for each in found if each[0] != value]
     return [other for other, distance, _ in found if distance == found[0][1]]
+
+
+def _cut_short(value: str, others: list[str]) -> list[str]:
+    """Those of the others that it begins, breaking off inside a word."""
+    stem = value.removesuffix(".")
+    if len(stem) < _SHORTEST_WORD or len(others) > _MOST_CATEGORIES:
+        return []
+    return [each for each in others if each.startswith(stem) and each[len(stem) :][:1].isalpha()]
 
 
 def _same_marks(value: str, meant: str) -> bool:
@@ -98,8 +118,8 @@ def _is_crowded(frequent: list[str]) -> bool:
 def _keeps_other_company(name: str, value: str, meant: str, dependencies: list[Dependency]) -> bool:
     """A town a letter away from another is its own town if it lies in another state."""
     differences = [
-        winner(each.groups[value]) != winner(each.groups[meant])
+        each.usual[value] != each.usual[meant]
         for each in dependencies
-        if each.determinant == name and value in each.groups and meant in each.groups
+        if each.determinant == name and value in each.usual and meant in each.usual
     ]
     return 2 * sum(differences) > len(differences)

@@ -27,7 +27,9 @@ def tidied(counts: Counter[str]) -> dict[str, str]:
         new = squeeze_spaces(text) if len(text) < _PROSE_CHARS else unicode_trim(text)
         if new in counts or count < _SETTLED_COUNT or not new:
             bare = unwrapped(new)
-            new = bare if bare in counts or not any(map(str.islower, bare)) else new
+            new = (
+                bare if bare in counts or new[:1] == "=" or not any(map(str.islower, bare)) else new
+            )
             if new != text:
                 spaced[value] = new
     if sum(counts[value] for value in spaced) < _CONVENTION * counts.total():

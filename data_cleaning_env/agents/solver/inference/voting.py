@@ -2,23 +2,22 @@
 
 from collections import Counter, defaultdict
 
-from data_cleaning_env.agents.solver.inference.dependencies import Dependency
+from data_cleaning_env.agents.solver.inference.dependencies import Dependency, ruled_rows
 from data_cleaning_env.agents.solver.inference.spelling import is_slip
 from data_cleaning_env.agents.solver.relations import winner
 from data_cleaning_env.agents.solver.sheet import Sheet
 
-# For a row: each doubted column, the values proposed for it, and the columns that propose them.
-_Doubts = dict[str, dict[str, list[str]]]
+# The values proposed for a cell, each with the determinants that propose it.
+_Proposals = dict[str, list[str]]
 
 _LEAST_WITNESSES = 2
-_LEAST_PATTERN = 4
 # How far witnesses must outnumber a value that is no slip for theirs.
 _OUTVOTING_RATIO = 3
 
 
 def repair_by_votes(sheet: Sheet, dependencies: list[Dependency]) -> None:
     counts = {name: Counter(values) for name, values in sheet.columns.items()}
-    doubts: dict[int, _Doubts] = defaultdict(dict)
+    doubts: dict[int, dict[str, _Proposals]] = defaultdict(dict)
     for dependency in dependencies:
         name, determinant = dependency.dependent, dependency.determinant
         proposals = _proposals(sheet, dependency, counts[name])
@@ -26,16 +25,15 @@ def repair_by_votes(sheet: Sheet, dependencies: list[Dependency]) -> None:
             continue
         pairs = enumerate(zip(sheet[determinant], sheet[name], strict=True))
         doubted = {at: proposals[pair] for at, pair in pairs if pair in proposals}
-        for at in _unexplained(sheet, dependency, list(doubted), counts):
+        meant = ruled_rows(sheet, name, [at for at in doubted if sheet[name][at]])
+        for at in sorted(doubted.keys() - meant):
             doubts[at].setdefault(name, {}).setdefault(doubted[at], []).append(determinant)
-    repairs = [
-        (name, at, new)
-        for at, row in doubts.items()
-        for name in row
-        if (new := _verdict(sheet, dependencies, counts, at, name, row)) is not None
-    ]
-    for name, at, new in repairs:
-        sheet[name][at] = new
+    for at, doubted_columns in doubts.items():
+        row = _Row(sheet, at, dependencies)
+        for name, offers in doubted_columns.items():
+            value = sheet[name][at]
+            is_novel = not value or counts[name][value] == 1
+            sheet[name][at] = row.verdict(name, value, offers, is_novel)
 
 
 def _proposals(
@@ -46,9 +44,8 @@ def _proposals(
     blanks = Counter(key for key, value in zip(keys, values, strict=True) if not value)
     fills_blanks = _blanks_are_gaps(blanks, dependency)
     proposals = {}
-    for key, votes in dependency.groups.items():
-        if (len(votes) == 1 and key not in blanks) or (usual := winner(votes)) is None:
-            continue
+    for key, usual in dependency.usual.items():
+        votes = dependency.groups[key]
         most = votes[usual]
         if fills_blanks and most >= max(blanks[key], 0.75 * votes.total()):
             proposals[key, ""] = usual
@@ -57,7 +54,7 @@ def _proposals(
                 continue
             outvoted = most >= _OUTVOTING_RATIO * count and most > 0.6 * votes.total()
             # A value that is at home in other groups is no misspelling.
-            is_novel = counts[value] <= max(count, counts[usual] // 5)
+            is_novel = counts[value] <= max(min(count, 3), counts[usual] // 20)
             if (dependency.is_strict and outvoted) or (
                 is_novel and most >= 2 * count and is_slip(value, usual, dependency.is_strict)
             ):
@@ -66,60 +63,38 @@ def _proposals(
 
 
 def _blanks_are_gaps(blanks: Counter[str], dependency: Dependency) -> bool:
-    """Gaps fall here and there. Blanks that fill whole groups, or most of a column, are meant."""
+    """Gaps fall here and there. Blanks in a third of a column or more are meant."""
     filled = sum(votes.total() for votes in dependency.groups.values())
     return dependency.is_strict and 0 < blanks.total() < 0.5 * filled
 
 
-def _unexplained(
-    sheet: Sheet, dependency: Dependency, rows: list[int], counts: dict[str, Counter[str]]
-) -> list[int]:
-    """Where nearly every row of one state or one year differs, that is a rule of its own."""
-    differing = [at for at in rows if sheet[dependency.dependent][at]]
-    explained = set()
-    for name, values in sheet.columns.items():
-        if name != dependency.dependent:
-            hits = Counter(values[at] for at in differing)
-            causes = {v for v, n in hits.items() if n >= max(_LEAST_PATTERN, 0.7 * counts[name][v])}
-            explained.update(at for at in differing if values[at] in causes)
-    return [at for at in rows if at not in explained]
+class _Row:
+    """Where one row stands with each of its groups."""
 
+    def __init__(self, sheet: Sheet, at: int, dependencies: list[Dependency]) -> None:
+        # For each column, the determinants whose group is against its value, and those for it.
+        self._against: dict[str, list[str]] = defaultdict(list)
+        self._backing: dict[str, list[str]] = defaultdict(list)
+        for each in dependencies:
+            key, value = sheet[each.determinant][at], sheet[each.dependent][at]
+            usual = each.usual.get(key)
+            if value and usual and each.groups[key][usual] >= _LEAST_WITNESSES:
+                side = self._backing if value == usual else self._against
+                side[each.dependent].append(each.determinant)
 
-def _verdict(
-    sheet: Sheet,
-    dependencies: list[Dependency],
-    counts: dict[str, Counter[str]],
-    at: int,
-    name: str,
-    row: _Doubts,
-) -> str | None:
-    value = sheet[name][at]
-    votes: Counter[str] = Counter()
-    for proposal, determinants in row[name].items():
-        is_novel = not value or counts[name][value] == 1
-        # A determinant that is itself wrong would put the row in a group where it does not belong.
-        votes[proposal] = sum(is_novel or not _is_suspect(each, name, row) for each in determinants)
-    for each in dependencies:
-        if each.dependent == name and value:
-            group = each.groups.get(sheet[each.determinant][at])
-            if group and group[value] > 1 and winner(group) == value:
-                votes[value] += not _is_suspect(each.determinant, name, row)
-    chosen = winner(votes)
-    return chosen if chosen is not None and chosen != value and votes[chosen] else None
+    def verdict(self, name: str, value: str, proposals: _Proposals, is_novel: bool) -> str:
+        """A value seen nowhere else cannot be right for some other group, so it takes the blame."""
+        votes = Counter({value: self._credible(self._backing[name], name)})
+        for proposal, determinants in proposals.items():
+            votes[proposal] = len(determinants) if is_novel else self._credible(determinants, name)
+        return winner(votes) or value
 
-
-def _is_suspect(determinant: str, dependent: str, row: _Doubts) -> bool:
-    """Whether the row has as much against the determinant as against its dependent."""
-    return (
-        _charges(determinant, row) >= _charges(dependent, row)
-        or len(_accused(determinant, row)) > 1
-    )
-
-
-def _charges(name: str, row: _Doubts) -> int:
-    return sum(map(len, row.get(name, {}).values()))
-
-
-def _accused(determinant: str, row: _Doubts) -> list[str]:
-    """The columns that this determinant alone doubts."""
-    return [name for name, doubts in row.items() if list(doubts.values()) == [[determinant]]]
+    def _credible(self, determinants: list[str], dependent: str) -> int:
+        """A determinant that is itself wrong puts the row in a group where it does not belong."""
+        sole_accusers = Counter(each[0] for each in self._against.values() if len(each) == 1)
+        culprits = {name for name, count in sole_accusers.items() if count > 1}
+        charges = max(1, len(self._against[dependent]))
+        return sum(
+            each not in culprits and len(set(self._against[each]) - culprits) < charges
+            for each in determinants
+        )
