@@ -51,13 +51,16 @@ def inference(
     tools: flags.ToolsOption = True,
     temperature: flags.TemperatureOption = None,
     max_tokens: flags.MaxTokensOption = None,
+    extra_body: flags.ExtraBodyOption = ModelSettings.extra_body,
     timeout: flags.TimeoutOption = ModelSettings.timeout,
     retries: flags.RetriesOption = ModelSettings.retries,
 ) -> None:
     """Trace one episode of each task, played by the heuristic agent or, with --model, a model."""
     player = Player("heuristic", url=url)
     if model is not None:
-        settings = ModelSettings(model, base_url, tools, temperature, max_tokens, timeout, retries)
+        settings = ModelSettings(
+            model, base_url, tools, temperature, max_tokens, extra_body, timeout, retries
+        )
         player = Player("llm", settings, url=url)
     starters = [task.id for task in player.catalog.tasks if task.starter]
     trials = []

@@ -53,6 +53,7 @@ def evaluate(
     tools: flags.ToolsOption = True,
     temperature: flags.TemperatureOption = None,
     max_tokens: flags.MaxTokensOption = None,
+    extra_body: flags.ExtraBodyOption = ModelSettings.extra_body,
     timeout: flags.TimeoutOption = ModelSettings.timeout,
     retries: flags.RetriesOption = ModelSettings.retries,
 ) -> None:
@@ -69,7 +70,7 @@ def evaluate(
     settings = None
     if model is not None or agent == "llm":
         settings = ModelSettings(
-            model or "", base_url, tools, temperature, max_tokens, timeout, retries
+            model or "", base_url, tools, temperature, max_tokens, extra_body, timeout, retries
         )
     # Users' agents may print, and standard output is for the results.
     with redirect_stdout(sys.stderr):

@@ -75,6 +75,16 @@ MaxTokensOption = Annotated[
     int | None,
     typer.Option("--max-tokens", min=1, help="The longest reply.", rich_help_panel=_MODEL),
 ]
+ExtraBodyOption = Annotated[
+    str,
+    typer.Option(
+        "--extra-body",
+        metavar="JSON",
+        help='Further request fields, as in {"reasoning_effort": "low"}.',
+        show_default=False,
+        rich_help_panel=_MODEL,
+    ),
+]
 TimeoutOption = Annotated[
     float,
     typer.Option(

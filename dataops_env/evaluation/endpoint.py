@@ -68,6 +68,7 @@ class Endpoint:
                 tools=cast(Any, tools) or openai.omit,
                 temperature=openai.omit if settings.temperature is None else settings.temperature,
                 max_completion_tokens=settings.max_tokens or openai.omit,
+                extra_body=settings.extra_fields(),
             ).text
         except openai.APIStatusError as error:
             said = error.response.text

@@ -85,7 +85,7 @@ def _when_free(send: Callable[[], Coroutine[Any, Any, Step]]) -> Step:
         try:
             return _wait(send())
         except ServerError as error:
-            if error.code != "CAPACITY_REACHED":
+            if error.code not in ("CAPACITY_REACHED", "SERVER_BUSY"):
                 raise
         time.sleep(pause)
     return _wait(send())

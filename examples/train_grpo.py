@@ -1,0 +1,65 @@
+"""Reinforcement learning with TRL's GRPOTrainer. Needs the `trl` extra.
+
+python examples/train_grpo.py --model Qwen/Qwen3-1.7B --task pipeline_small
+"""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import torch
+import typer
+from datasets import Dataset
+from transformers import AutoTokenizer
+from trl import GRPOConfig, GRPOTrainer
+
+from dataops_env.catalog import build_catalog
+from dataops_env.trainers.trl import DataCleaningTools, PipelineDebugTools, dataset_rows
+
+TOOLS = {"data_cleaning": DataCleaningTools, "pipeline_debug": PipelineDebugTools}
+
+
+def train(
+    model: str = "Qwen/Qwen3-1.7B",
+    task: str = "pipeline_small",
+    steps: int = 100,
+    rollouts: int = 8,
+    max_tokens: int = 8192,
+    url: str | None = None,
+    chat_template: Path | None = None,
+    shots: Path | None = None,
+    output: Path = Path("build/grpo"),
+) -> None:
+    """Each step compares --rollouts plays of one episode, here or on the server at --url."""
+    tokenizer = AutoTokenizer.from_pretrained(model, padding_side="left")
+    if chat_template:  # for a model whose own template knows no tools
+        tokenizer.chat_template = chat_template.read_text()
+    rows = dataset_rows(task, steps)
+    if shots:  # a JSON list of messages, which show a weak model how to call a tool
+        for row in rows:
+            system, brief = row["prompt"]
+            row["prompt"] = [system, *json.loads(shots.read_text()), brief]
+    trainer = GRPOTrainer(
+        model=model,
+        processing_class=tokenizer,
+        train_dataset=Dataset.from_list(rows),
+        environment_factory=partial(TOOLS[build_catalog().task(task).environment], base_url=url),
+        args=GRPOConfig(
+            output_dir=str(output),
+            max_steps=steps,
+            num_generations=rollouts,
+            per_device_train_batch_size=1,
+            gradient_accumulation_steps=rollouts,
+            max_completion_length=max_tokens,
+            logging_steps=1,
+            use_cpu=not torch.accelerator.is_available(),
+            bf16=torch.cuda.is_available(),
+        ),
+    )
+    trainer.train()
+    trainer.save_model()
+    trainer.save_state()
+
+
+if __name__ == "__main__":
+    typer.run(train)

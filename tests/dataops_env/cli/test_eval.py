@@ -1,0 +1,174 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from dataops_env.catalog import build_catalog
+from tests.support.commands import DATAOPS, dataops, log_lines, table_flag
+from tests.support.servers import ROOT, free_port, running_server
+
+EASY = "easy_format_standardization"
+OWN = "tests.support.own_agents"
+
+
+def test_help_imports_no_heavy_library():
+    code = "import sys, dataops_env.cli; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert not {"gradio", "openenv", "openai", "ray", "fastapi"} & set(loaded.stdout.split())
+
+
+def test_tasks_lists_every_task_and_table(tmp_path):
+    listed = [line.split()[0] for line in dataops("tasks", table_flag(tmp_path)).out.splitlines()]
+    assert listed[2:] == [*(task.id for task in build_catalog().tasks), "table:cities"]
+
+
+def test_json_has_exactly_the_documented_shape():
+    run = dataops(f"eval --agent oracle --task task_1 --task {EASY} --task task_1 --json")
+    assert (run.code, list(json.loads(run.out))) == (0, ["results"])
+    assert [entry["task_id"] for entry in run.results] == ["task_1", EASY]
+    assert run.results[0] == {
+        "task_id": "task_1",
+        "agent": "oracle",
+        "episodes": 10,
+        "errors": 0,
+        "outcome_mean": 1.0,
+        "outcome_ci95": [pytest.approx(0.679, abs=0.001), 1.0],
+        "score_mean": 1.0,
+    }
+
+
+def test_flags_become_the_reset(tmp_path):
+    log = tmp_path / "log"
+    dataops("eval --agent noop --task task_1 --seed 5 --episodes 2 --log", log)
+    dataops(
+        "eval --agent noop --task clean_small --episodes 1 --split test --reward-mode shaped",
+        *("--option", "rows=40", "--option", "max_actions=9", "--log", log),
+    )
+    lines = log_lines(log)
+    assert [(e["grade"]["split"], e["grade"]["seed"], e["reward_mode"]) for e in lines] == [
+        (None, 5, "outcome"),
+        (None, 6, "outcome"),
+        ("test", 0, "shaped"),
+    ]
+    assert "You have 9 actions" in lines[2]["texts"][0]
+
+
+def test_a_list_option_takes_one_word(tmp_path):
+    log = tmp_path / "log"
+    dataops("eval --agent noop --task pipeline_small --episodes 1 --log", log)
+    fault = log_lines(log)[0]["grade"]["fault_type"]
+    dataops(
+        f"eval --agent noop --task pipeline_small --episodes 2 --option faults={fault} --log", log
+    )
+    assert [line["grade"]["fault_type"] for line in log_lines(log)] == [fault] * 3
+
+
+def test_the_table_has_repair_figures_and_kinds():
+    lines = dataops(f"eval --agent heuristic --task {EASY} --episodes 2").out.splitlines()
+    assert ["email_case", "2", "100%"] in [line.split() for line in lines]
+    assert lines[-3].split()[-4:] == ["Precision", "Recall", "F1", "Steps"]
+    assert lines[-1].split()[-4:] == ["1.000", "1.000", "1.000", "16.0"]
+
+
+def test_a_table_is_the_default_task(tmp_path):
+    (entry,) = dataops("eval --agent oracle --episodes 1 --json", table_flag(tmp_path)).results
+    assert (entry["task_id"], entry["outcome_mean"]) == ("table:cities", 1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--agent noop", "Choose a --task"),
+        ("--task task_1", "Choose an --agent"),
+        ("--agent nop --task task_1", "Valid: noop, random"),
+        ("--agent noop --task task_9", "Unknown task 'task_9'"),
+        ("--agent noop --task task_1 --split dev", "Valid: train, test, transfer"),
+        ("--agent noop --task task_1 --split transfer", "has no transfer split"),
+        ("--agent noop --task task_1 --reward-mode shaped", "Valid: classic, outcome"),
+        ("--agent noop --task task_1 --option rows", "looks like rows=500"),
+        ("--agent noop --task task_1 --option seed=3", "its own flag"),
+        ("--agent noop --task clean_small --task task_1 --option rows=40", "Unknown option 'rows'"),
+        ("--agent noop --task clean_small --option domain=mars", "'mars'"),
+        (f"--agent noop --task task_1 --seed {2**64 - 1}", "Seeds go up to"),
+        ("--agent llm --task task_1", "OPENAI_API_KEY"),
+        ("--agent nowhere:agent --task task_1", "No module named 'nowhere'"),
+        (f"--agent {OWN}:nothing --task task_1", "no attribute 'nothing'"),
+        (f"--agent {OWN}:GUESS --task task_1", "is not an agent"),
+        (f"--agent {OWN}:Configured --task task_1", "needs arguments"),
+        (f"--agent {OWN}:waits --task task_1", "is async"),
+        ("--agent noop --task task_1 --report .", "Cannot write"),
+    ],
+)
+def test_a_mistake_gets_one_line_before_anything_is_played(flags, cause, tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    run = dataops(f"eval {flags} --json --log", tmp_path / "log")
+    assert (run.code, run.out, run.err.count("\n")) == (2, "", 1)
+    assert cause in run.err
+    assert not (tmp_path / "log").exists()
+
+
+@pytest.mark.parametrize("name", ["OneShot", "instance", "factory", "function", "script", "typed"])
+def test_each_kind_of_own_agent_plays(name):
+    catalog = build_catalog()
+    roots = [
+        catalog.reset(task_id="task_1", seed=seed).solution()[-1]["node"] for seed in range(10)
+    ]
+    (entry,) = dataops(f"eval --agent {OWN}:{name} --task task_1 --json").results
+    assert (entry["errors"], entry["outcome_mean"]) == (0, roots.count("A_source") / 10)
+
+
+def test_the_installed_command_finds_an_agent_in_the_current_folder():
+    command = [DATAOPS, "eval", "--agent", "own_agent:lower_emails", "--task", EASY, "--json"]
+    run = subprocess.run(command, cwd=ROOT / "examples", capture_output=True, check=True)
+    assert json.loads(run.stdout)["results"][0]["outcome_mean"] == pytest.approx(1 / 3, abs=1e-3)
+
+
+def test_a_crashing_agent_has_errors_and_no_score():
+    run = dataops(f"eval --agent {OWN}:forgets_to_return --task task_1 --episodes 2 --json")
+    (entry,) = run.results
+    assert (run.code, entry["episodes"], entry["errors"]) == (1, 2, 2)
+    assert entry["outcome_mean"] is entry["outcome_ci95"] is entry["score_mean"] is None
+    assert "2 x TypeError: The agent must return an action" in run.err
+
+
+def test_concurrent_episodes_overlap_and_give_the_same_results():
+    common = "--task task_1 --task task_2 --episodes 4 --json"
+    together = dataops(f"eval --agent {OWN}:needs_company --concurrency 4 {common}").results
+    alone = dataops(f"eval --agent {OWN}:instance {common}").results
+    assert [{**each, "agent": ""} for each in together] == [{**each, "agent": ""} for each in alone]
+
+
+@pytest.mark.parametrize("agent", ["random", "solver", "oracle"])
+def test_a_server_gives_the_same_log(agent, server_url, tmp_path):
+    line = f"eval --agent {agent} --task {EASY} --task pipeline_small --episodes 2 --log"
+    dataops(line, tmp_path / "here")
+    assert dataops(line, tmp_path / "there", "--url", server_url).code == 0
+    assert log_lines(tmp_path / "there") == log_lines(tmp_path / "here")
+
+
+def test_a_servers_refusal_is_one_line(server_url):
+    run = dataops("eval --agent noop --task task_1 --option rows=3 --url", server_url)
+    assert run.code == 2
+    assert run.err.startswith("Error: Unknown option 'rows'")
+
+
+def test_an_absent_server_is_one_line_without_its_password():
+    run = dataops(f"eval --agent noop --task task_1 --url http://a:secret@127.0.0.1:{free_port()}")
+    assert (run.code, run.err.count("\n")) == (2, 1)
+    assert "Failed to connect" in run.err
+    assert "secret" not in run.err
+
+
+def test_a_small_guarded_server_with_its_own_table(tmp_path, monkeypatch):
+    table = table_flag(tmp_path)
+    limits = {"DATAOPS_API_KEY": "a-long-enough-key", "DATAOPS_MAX_SESSIONS": "2"}
+    with running_server("--no-web", table, env=limits) as server:
+        line = f"eval --task table:cities --episodes 6 --concurrency 4 --json --url {server.url}"
+        assert "401" in dataops(line, "--agent=noop").err
+        monkeypatch.setenv("DATAOPS_API_KEY", limits["DATAOPS_API_KEY"])
+        assert dataops(line, "--agent=noop").results[0]["errors"] == 0
+        assert "needs its files" in dataops(line, "--agent=oracle").err
+        assert dataops(line, "--agent=oracle", table).results[0]["outcome_mean"] == 1

@@ -1,0 +1,82 @@
+import inspect
+
+import pytest
+
+from dataops_core.errors import UsageError
+from dataops_env.catalog import ENVIRONMENTS, build_catalog
+from dataops_env.evaluation.chat import tool_schemas
+from dataops_env.trainers.rollout import all_actions
+from dataops_env.trainers.trl import DataCleaningTools, PipelineDebugTools, dataset_rows
+
+EASY = "easy_format_standardization"
+CLASSES = list(zip([DataCleaningTools, PipelineDebugTools], ENVIRONMENTS, strict=True))
+
+
+def tools_of(environment):
+    """The methods that GRPOTrainer takes for tools."""
+    names = [name for name, _ in inspect.getmembers(type(environment), inspect.isfunction)]
+    public = [name for name in names if name[0] != "_" and name not in ("reset", "get_reward")]
+    return [getattr(environment, name) for name in public]
+
+
+def solution(row):
+    return build_catalog().reset(**{key: row[key] for key in row if key != "prompt"}).solution()
+
+
+def call(environment, action):
+    arguments = dict(action)
+    return getattr(environment, arguments.pop("action_type"))(**arguments)
+
+
+@pytest.mark.parametrize(("tools", "spec"), CLASSES)
+def test_transformers_writes_the_same_schemas_as_the_action_models(tools, spec):
+    utils = pytest.importorskip("transformers.utils", reason="needs transformers, of the trl extra")
+    written = [utils.get_json_schema(method) for method in tools_of(tools())]
+    for schema in written:
+        schema["function"]["parameters"].setdefault("required", [])
+    assert written == tool_schemas(sorted(all_actions(spec), key=lambda action: action.name))
+
+
+@pytest.mark.parametrize("remote", [False, True], ids=["here", "remote"])
+@pytest.mark.parametrize(
+    ("tools", "task_id"), [(DataCleaningTools, "clean_small"), (PipelineDebugTools, "task_2")]
+)
+def test_a_pooled_instance_pays_each_episode_its_outcome(tools, task_id, remote, request):
+    environment = tools(request.getfixturevalue("server_url") if remote else None)
+    solved, abandoned = dataset_rows(task_id, 2)
+    first_brief = environment.reset(**solved, another_column=1, seed=None)
+    for action in solution(solved):
+        call(environment, action)
+    assert "over" in call(environment, action)
+    assert environment.get_reward() == environment.get_reward() == 1
+    assert environment.reset(**abandoned) != first_brief
+    assert environment.get_reward() == 0
+
+
+def test_a_model_that_stops_early_is_graded_on_its_work():
+    environment, row = DataCleaningTools(), {"task_id": EASY, "seed": 3}
+    environment.reset(**row)
+    for action in solution(row):
+        if action.get("field_name") == "email":
+            call(environment, action)
+    assert environment.get_reward() == pytest.approx(1 / 3, abs=1e-3)
+
+
+@pytest.mark.parametrize("arguments", [{}, {"self": 1}, {"record_id": float("nan")}])
+def test_a_wrong_call_is_an_invalid_action(arguments):
+    environment = DataCleaningTools()
+    environment.reset(seed=0)
+    assert environment.delete_record(**arguments).startswith("Invalid action")
+
+
+def test_a_row_must_pin_its_episode():
+    with pytest.raises(UsageError, match="needs a seed"):
+        DataCleaningTools().reset(prompt=[], task_id=EASY)
+
+
+def test_a_lost_episode_stops_training_instead_of_scoring_zero():
+    environment = DataCleaningTools()
+    with pytest.raises(UsageError):
+        environment.submit()
+    with pytest.raises(UsageError):
+        environment.get_reward()
