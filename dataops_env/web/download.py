@@ -23,7 +23,7 @@ def table_file(episode: CleaningEpisode, file_format: Format) -> bytes:
     duplicates = {later for _, later in episode.marks()}
     rows = [row for row in rows if row[0] not in duplicates]
     if episode.setup.task_id.startswith("table:"):  # a user's file had no column of handles
-        header = ["id" if name == "id_" else name for name in header[1:]]
+        header = [name[:2] if name.lower() == "id_" else name for name in header[1:]]
         rows = [row[1:] for row in rows]
     if file_format == "csv":
         return inert_csv([header, *rows])

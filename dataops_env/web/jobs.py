@@ -12,13 +12,9 @@ from dataops_core.task import Setup, Task
 from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.summary import interval
 from dataops_env.learning import Learner, Policy
-from dataops_env.learning.training import HELD_OUT_EPISODES, final_outcome
+from dataops_env.learning.training import final_outcome
 
-TRAINING = {
-    "episodes": 800,
-    "held_out": HELD_OUT_EPISODES,
-    "first_task": "medium_missing_and_typos",
-}
+TRAINING_EPISODES = 600
 _BATCHES_A_ROUND = 2
 _PIECE_SECONDS = 0.25
 

@@ -7,7 +7,7 @@ import gradio as gr
 
 from dataops_core.catalog import Catalog
 from dataops_core.schemas import Json
-from dataops_env.learning.training import TASK_IDS
+from dataops_env.learning.training import HELD_OUT_EPISODES, TASK_IDS
 from dataops_env.web import jobs, reference
 from dataops_env.web.frames import task_json
 
@@ -47,7 +47,13 @@ def head() -> str:
 
 
 def _training(tasks: list[Json]) -> Json:
-    return {**jobs.TRAINING, "tasks": [task for task in tasks if task["id"] in TASK_IDS]}
+    return {
+        "tasks": [task for task in tasks if task["id"] in TASK_IDS],
+        # The first on which there is room to pass the heuristic.
+        "first_task": "medium_missing_and_typos",
+        "episodes": jobs.TRAINING_EPISODES,
+        "held_out": HELD_OUT_EPISODES,
+    }
 
 
 def _part(module: str, style: str = "", *, html: str = "", **options: Any) -> None:

@@ -26,7 +26,7 @@ from dataops_env.web.uploads import ROLES, File
 
 ResultT = TypeVar("ResultT")
 
-_MOST_LONG_JOBS = 32
+_MOST_LONG_JOBS = 16
 
 
 class StepRequest(BaseModel):

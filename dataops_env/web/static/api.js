@@ -35,5 +35,5 @@ export async function download(body, fileName) {
   if (!response.headers.has("Content-Disposition")) throw new Problem((await response.json()).problem);
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: fileName }).click();
-  URL.revokeObjectURL(href);
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -30,6 +30,13 @@ export function sqlBox(label, placeholder, run) {
   return { input, result, runButton, element: h("div", { class: "card-body stack" }, input, result) };
 }
 
+/** A contract or a data dictionary: its lines, with dashes as bullets and backticks as code. */
+export function wording(text) {
+  const spans = (line) => line.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+  return h("div", { class: "wording" }, text.split("\n").map((line) =>
+    h("p", { class: line.startsWith("- ") && "item" }, spans(line.replace(/^- /, "")))));
+}
+
 export const queryResult = ({ columns, rows, cut }) => [
   dataTable(columns, rows),
   !rows.length && hint("No rows."),

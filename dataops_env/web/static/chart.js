@@ -32,7 +32,7 @@ export class LineChart {
     if (!this.series || !width) return;
     const points = this.series.flatMap((each) => each.points ?? []);
     const lastX = Math.max(this.leastX, ...points.map(([x]) => x));
-    const low = Math.floor(Math.min(0, ...points.map(([, y]) => y)));
+    const low = Math.floor(2 * Math.min(0, ...points.map(([, y]) => y))) / 2;
     const high = Math.ceil(Math.max(1, ...points.map(([, y]) => y)));
     const left = (x) => MARGIN.left + (x / lastX) * (width - MARGIN.left - MARGIN.right);
     const top = (y) => MARGIN.top + ((high - y) / (high - low)) * (height - MARGIN.top - MARGIN.bottom);
@@ -47,7 +47,7 @@ export class LineChart {
         svg("circle", { cx, cy, r: 3.5 }));
     };
     put(this.element, svg("svg", { width, height },
-      ticks(low, high, height > 150 ? 4 : 2).map((y) => [
+      (height > 150 ? ticks(low, high, 4) : [low, high]).map((y) => [
         across(y, "grid"),
         svg("text", { x: MARGIN.left - 8, y: top(y) + 4, "text-anchor": "end" }, y),
       ]),

@@ -1,6 +1,6 @@
 // The data cleaning board: the table, its profiles and SQL, and the review at the end.
 
-import { queryResult, sqlBox, statusLine, taskHead } from "./board.js";
+import { queryResult, sqlBox, statusLine, taskHead, wording } from "./board.js";
 import { button, cardHead, code, dataTable, h, hint, legend, number, put, stat } from "./dom.js";
 import { RecordsTable } from "./records.js";
 import { review } from "./review.js";
@@ -27,6 +27,9 @@ export class CleaningBoard {
       this.ending,
       h("section", { class: "card" },
         taskHead(task, this.submit),
+        h("details", { class: "rules", open: task.starter },
+          h("summary", {}, "What each column should hold"),
+          wording(observation.task_description.replace(`${task.description}\n`, ""))),
         this.status.element,
         this.table.element,
         h("footer", { class: "card-foot" },
@@ -62,7 +65,7 @@ export class CleaningBoard {
     if (taken === "view_rows") this.offset = Number(action.offset ?? 0);
     this.status.show(frame);
     this.table.show(frame, playable);
-    this.submit.disabled = !playable;
+    this.submit.hidden = !playable;
     this.#showPager(observation, playable);
     put(this.key, legend(done
       ? [["fixed", "fixed"], ["missed", "missed"], ["damaged", "damaged"]]

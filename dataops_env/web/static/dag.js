@@ -2,15 +2,17 @@
 
 import { h, put, svg } from "./dom.js";
 import { layOut } from "./layout.js";
+import { Overview } from "./overview.js";
 
 const CHARACTER = 7.2;
 const PADDING = 16;
 const LANE = 9;
 const ROOMY = { height: 40, gap: 26, between: 44 };
-const DENSE = { height: 24, gap: 7, between: 46 };
+const DENSE = { height: 24, gap: 7, between: 36 };
 const ROOMY_UP_TO = 12;
-const LEGIBLE_SCALE = 0.8;
-const LARGEST_SCALE = 1.6;
+const LEGIBLE_SCALE = 0.9;
+const FITTED_UP_TO = 1.25;
+const LARGEST_SCALE = 2;
 
 const labelWidth = (name) => Math.max(72, name.length * CHARACTER + 22);
 
@@ -53,6 +55,7 @@ const arrow = (kind) =>
 export class Dag {
   constructor(graph, onChoose) {
     Object.assign(this, { graph, onChoose, element: h("div", { class: "dag" }) });
+    this.overview = new Overview(this.element);
     this.#dragToScroll();
     new ResizeObserver(() => this.#draw()).observe(this.element);
   }
@@ -76,7 +79,7 @@ export class Dag {
 
   #fitting() {
     const tallest = parseFloat(getComputedStyle(this.element).maxHeight) - 1;
-    return Math.min(1, (this.element.offsetWidth - 1) / this.size[0], tallest / this.size[1]);
+    return Math.min(FITTED_UP_TO, (this.element.offsetWidth - 1) / this.size[0], tallest / this.size[1]);
   }
 
   #scaleTo(scale) {
@@ -84,6 +87,7 @@ export class Dag {
     this.picture.setAttribute("width", this.size[0] * scale);
     this.picture.setAttribute("height", this.size[1] * scale);
     this.#reveal("instant");
+    this.overview.follow();
   }
 
   #draw() {
@@ -97,11 +101,13 @@ export class Dag {
     this.nodes = new Map(boxes.map((box) => [box.name, this.#node(box)]));
     this.edges = paths.map(({ from, to, d }) => ({ from, to, element: svg("path", { d }) }));
     this.edgeLayer = svg("g");
-    this.picture = svg("svg", { viewBox: [-PADDING, -PADDING, ...size], "aria-label": "The pipeline" },
+    const viewBox = [-PADDING, -PADDING, ...size];
+    this.dots = this.overview.draw(viewBox, boxes, paths);
+    this.picture = svg("svg", { viewBox, "aria-label": "The pipeline" },
       svg("defs", {}, ["plain", "near", "on-path"].map(arrow)), this.edgeLayer, [...this.nodes.values()]);
     put(this.element, this.picture);
     this.#paint();
-    this.#scaleTo(Math.min(1, Math.max(LEGIBLE_SCALE, (width - 1) / size[0])));
+    this.#scaleTo(Math.max(LEGIBLE_SCALE, this.#fitting()));
   }
 
   #node({ name, x, y, width, height }) {
@@ -133,6 +139,7 @@ export class Dag {
         submitted: name === submitted,
       };
       for (const [kind, on] of Object.entries(kinds)) node.classList.toggle(kind, on);
+      this.dots.get(name).setAttribute("class", node.getAttribute("class"));
       node.ariaCurrent = kinds.current ? "true" : null;
     }
     this.#paintEdges(current);

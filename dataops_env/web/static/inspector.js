@@ -1,9 +1,9 @@
 // What the episode has shown of one node. It remembers earlier looks, and knows nothing else.
 
+import { wording } from "./board.js";
 import { badge, button, code, dataTable, h, hint, number, put, words } from "./dom.js";
 
-const section = (title, tool, ...content) =>
-  h("section", { "aria-label": title }, h("header", {}, h("h3", {}, title), tool), content);
+const section = (title, ...content) => h("section", { "aria-label": title }, h("h3", {}, title), content);
 
 export class Inspector {
   #known = new Map();
@@ -37,21 +37,21 @@ export class Inspector {
   show(node, playable) {
     const facts = this.#known.get(node);
     const tool = (label, action_type) =>
-      playable && button(label, () => this.act(action_type, { node }), { kind: "quiet", title: "Uses one action" });
+      playable && this.actions.includes(action_type)
+      && button(label, () => this.act(action_type, { node }), { title: "Uses one action" });
     const scrolled = node === this.node ? this.body.scrollTop : 0;
     const repairing = playable && this.actions.includes("submit_fix");
     const editor = repairing && facts.sql && this.#editor(node, facts.sql);
     this.node = node;
     this.body = h("div", { class: "facts", tabindex: 0 },
       facts.node_type && [
-        section("Contract", null, h("p", { class: "contract" }, facts.node_description), this.#neighbours(facts)),
-        facts.sql && section("SQL", editor && hint("Edit it to write your fix"), editor || code(facts.sql)),
-        section("Rows", !facts.sample && !facts.build_error && tool("Inspect", "inspect_node"), rows(facts)),
-        section("Schema", !facts.actual && tool("Check schema", "check_schema"), schema(facts)),
-        facts.tests?.length > 0 && section("Tests", null, h("ul", { class: "tests" }, facts.tests.map(test))),
+        section("Contract", wording(facts.node_description), this.#neighbours(facts)),
+        facts.sql && section("SQL", editor && hint("Edit it to write your fix."), editor || code(facts.sql)),
+        rows(facts) && section("Rows", rows(facts)),
+        section("Schema", schema(facts)),
+        facts.tests?.length > 0 && section("Tests", h("ul", { class: "tests" }, facts.tests.map(test))),
       ],
-      this.actions.includes("view_history") && section("History",
-        !facts.history && tool("View history", "view_history"), facts.history && history(facts.history)));
+      facts.history && section("History", history(facts.history)));
     const submit = (label, action_type, rest) =>
       button(label, () => this.act(action_type, { node, ...rest?.() }), { kind: "primary" });
     put(this.element,
@@ -59,8 +59,20 @@ export class Inspector {
         h("div", {}, h("h2", {}, node), facts.node_type && hint(summary(facts))),
         playable && !repairing && submit("Submit as root cause", "submit_root_cause"),
         editor && submit("Submit fix", "submit_fix", () => ({ sql: editor.value }))),
+      h("div", { class: "tools looks" },
+        !facts.actual && tool("Check schema", "check_schema"),
+        !facts.history && tool("View history", "view_history")),
       this.body);
     this.body.scrollTop = scrolled;
+  }
+
+  /** Bring into view the part that an action asked for. Only a visitor's own action moves the page. */
+  reveal(action_type, playable) {
+    const title = { check_schema: "Schema", view_history: "History" }[action_type];
+    const part = this.body.querySelector(`[aria-label="${title}"]`);
+    if (!part) return;
+    this.body.scrollTop = part.offsetTop;
+    if (playable) part.scrollIntoView({ block: "nearest" });
   }
 
   #editor(node, sql) {

@@ -1,6 +1,6 @@
 // The pipeline debugging board: the incident, the graph, the node at hand and the query box.
 
-import { queryResult, sqlBox, statusLine, taskHead, verdict } from "./board.js";
+import { queryResult, sqlBox, statusLine, taskHead, verdict, wording } from "./board.js";
 import { Dag } from "./dag.js";
 import { button, cardHead, code, h, hint, legend, options, put, stat, warn, words } from "./dom.js";
 import { Inspector } from "./inspector.js";
@@ -33,6 +33,7 @@ export class PipelineBoard {
           h("div", { class: "incident" }, h("h3", {}, "Error log"), code(error_log)),
           this.status.element,
           this.dag.element,
+          this.dag.overview.element,
           h("footer", { class: "card-foot" },
             this.key,
             h("div", { class: "tools" },
@@ -67,6 +68,7 @@ export class PipelineBoard {
     const { observation, action, invalid } = frame;
     const { grade, current_node, visited_nodes, query_result } = observation;
     this.status.show(frame);
+    this.status.element.hidden = frame.done;
     this.dag.mark({ current: current_node, visited: visited_nodes, path: grade?.path, submitted: grade?.submitted });
     this.finder.value = current_node;
     put(this.key, legend([
@@ -76,6 +78,7 @@ export class PipelineBoard {
     ]));
     const touched = this.inspector.learn(frame);
     if (!invalid || frame.done) this.inspector.show(touched, this.#playable);
+    this.inspector.reveal(action?.action_type, this.#playable);
     if (this.query) this.query.runButton.disabled = !this.#playable;
     if (query_result) {
       if (this.seat.choice.agent) this.query.input.value = action.sql;
@@ -94,6 +97,6 @@ function conclusion({ outcome, root_cause, fault_type, submitted, distance, expl
   const title = outcome === 1 ? "Solved" : submitted === null ? "Out of actions" : miss;
   return verdict(title, outcome === 1 ? "good" : "bad",
     h("p", {}, "The true cause is ", h("b", { "data-cause": true }, root_cause), `: ${words(fault_type)}.`),
-    h("p", { class: "explanation" }, explanation),
+    wording(explanation),
     h("ol", { class: "path", "aria-label": "Path to the output" }, path.map((node) => h("li", {}, h("code", {}, node)))));
 }

@@ -97,6 +97,8 @@ export class RecordsTable {
     editor.value = current;
     const untouched = editor.value;
     editor.onblur = () => {
+      // Switching to another window is not the end of the edit.
+      if (document.activeElement === editor) return;
       editor.onblur = null;
       cell.classList.remove("editing");
       editor.remove();

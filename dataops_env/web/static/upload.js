@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { dialog, field, h, hint, put } from "./dom.js";
 
-const TABLES = ".csv,.tsv,.txt,.xlsx,.jsonl,.ndjson";
+const TABLES = ".csv,.tsv,.txt,.xlsx,.json,.jsonl,.ndjson";
 
 export function askForTable(onTask) {
   const file = (name, accept, required) => h("input", { type: "file", name, accept, required });

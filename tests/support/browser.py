@@ -1,0 +1,85 @@
+"""Real Chromium on the playground, for tests and screenshots."""
+
+import contextlib
+import shutil
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE_MS = 90_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextlib.contextmanager
+def running_chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One person with a browser profile. `faults` lists console errors and foreign requests."""
+
+    def __init__(self, browser, url, path="/", width=1440, **options):
+        self.url = url
+        self.faults = []
+        self.context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+        self.context.route(lambda asked: not asked.startswith(f"{url}/"), self._block)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        self.page.goto(url + path)
+
+    def _block(self, route):
+        self.faults.append(f"A request to another host: {route.request.url}")
+        route.abort()
+
+    def shown(self, selector):
+        """The other environment's playground is on the page too, hidden."""
+        return self.page.locator(selector).filter(visible=True)
+
+    def control(self, label):
+        return self.page.get_by_label(label, exact=True).filter(visible=True)
+
+    def settle(self):
+        expect(self.shown('.ui[aria-busy="false"]')).to_be_visible()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, task_id, seed=""):
+        self.settle()
+        self.control("Seed").fill(str(seed))
+        self.control("Task").select_option(task_id)
+        self.settle()
+
+    def stat(self, label):
+        return self.shown(f'[data-stat="{label}"] b')
+
+    def cell(self, record_id, column):
+        return self.page.locator(f'[data-record="{record_id}"] [data-field="{column}"]')
+
+    def edit(self, record_id, column, value):
+        self.cell(record_id, column).click()
+        editor = self.control(f"{column} of record {record_id}")
+        editor.fill(value)
+        editor.press("Enter")
+        self.settle()
+
+    def node(self, name):
+        return self.page.locator(f'[data-node="{name}"]')
+
+    def inspect(self, name):
+        self.node(name).click()
+        self.settle()
+
+    def run_sql(self, label, sql):
+        self.shown(f'textarea[aria-label="{label}"]').fill(sql)
+        self.press("Run")
+        self.settle()
