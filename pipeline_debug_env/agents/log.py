@@ -5,14 +5,25 @@ import re
 from dataops_core.schemas import Json
 from pipeline_debug_env.agents.moves import Graph, upstream
 
+_GAP = re.compile(r"^ +\w+=(\w+) .*: reported (\S+), ledger (\S+)$", re.MULTILINE)
+_SMALL_GAP = 0.1
+
 
 def crashed_nodes(log: str) -> list[str]:
     return re.findall(r"ERROR in model `(\w+)`", log)
 
 
 def failing_segments(log: str) -> list[str]:
-    """The markets, clinics or the like whose figures do not reconcile."""
-    return list(dict.fromkeys(re.findall(r"^ +\w+=(\w+)", log, re.MULTILINE)))
+    """The markets, clinics or the like that are most off, the worst first.
+
+    Small gaps are left out: a window over all segments can spread one segment's fault a little.
+    """
+    gaps: dict[str, float] = {}
+    for segment, *figures in _GAP.findall(log):
+        reported, ledger = (0.0 if each == "nothing" else float(each) for each in figures)
+        gaps[segment] = gaps.get(segment, 0.0) + abs(reported - ledger)
+    worst_first = sorted(gaps, key=gaps.__getitem__, reverse=True)
+    return [each for each in worst_first if gaps[each] >= _SMALL_GAP * gaps[worst_first[0]]]
 
 
 def nodes_with_failing_tests(log: str, graph: Graph) -> list[str]:

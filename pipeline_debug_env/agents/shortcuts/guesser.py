@@ -16,7 +16,7 @@ import orjson
 from dataops_core import seeding
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.log import crashed_nodes, nodes_with_failing_tests
+from pipeline_debug_env.agents.log import crashed_nodes, failing_segments, nodes_with_failing_tests
 from pipeline_debug_env.agents.moves import Steps, accuse
 from pipeline_debug_env.agents.shortcuts.looking import look_at, suspects
 
@@ -48,8 +48,9 @@ def gather(opening: Json) -> Steps[Features]:
     nodes = suspects(opening)
     views = yield from look_at(opening, "inspect_node", [node for node in nodes if graph[node]])
     crashed, failing = crashed_nodes(log), nodes_with_failing_tests(log, graph)
-    headline = re.sub(r"`[^`]*`", "", log.partition("\n")[0])
-    wording = re.findall(r"\b[A-Za-z]+\b", headline)[:8]
+    segments = failing_segments(log)
+    error = re.search(r"(?:ERROR in model `\w+`:|Reconciliation) (\w+)", log)
+    wording = (error[1] if error else "", f"{min(len(segments), 2)} segments are off")
     log_words = set(re.findall(r"[a-z]+", log))
     features = {}
     for node in nodes:
@@ -60,6 +61,7 @@ def gather(opening: Json) -> Steps[Features]:
             f"feeds a crash {any(node in graph[each] for each in crashed)}",
             f"fails a test {node in failing}",
             f"feeds a failing test {any(node in graph[each] for each in failing)}",
+            f"of a failing segment {any(word in segments for word in words)}",
             f"words in the log {sum(word in log_words for word in words)}",
         ]
         sql = re.findall(r"[a-z]+|\d[\d.]*|[^\w\s]", views[node]["sql"]) if node in views else []

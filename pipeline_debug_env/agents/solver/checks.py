@@ -47,13 +47,15 @@ def _transform_check(node: str, contract: Contract) -> str:
         f"UNION ALL SELECT -1, {columns} FROM {node}) GROUP BY {', '.join(keys)}"
     )
     broken = [(ROWS, "MAX(lacking <> 0)")]
-    broken += [(name, f"MAX({_differ(f'due_{name}', f'got_{name}')})") for name in values]
+    broken += [(name, _differs(f"due_{name}", f"got_{name}")) for name in values]
     return f"SELECT '{node}', {_names_of(broken)} FROM ({paired})"
 
 
-def _differ(due: str, got: str) -> str:
+def _differs(due: str, got: str) -> str:
+    """A whole column of integers for reals differs even if equal: a child would divide it so."""
     numbers = f"typeof({due}) IN ('integer', 'real') AND typeof({got}) IN ('integer', 'real')"
-    return f"IIF({numbers}, abs({due} - {got}) > 1e-9 * (1 + abs({due})), {due} IS NOT {got})"
+    unequal = f"IIF({numbers}, abs({due} - {got}) > 1e-9 * (1 + abs({due})), {due} IS NOT {got})"
+    return f"MAX({unequal}) OR MIN(typeof({due}) = 'real' AND typeof({got}) = 'integer')"
 
 
 def _names_of(broken: list[tuple[str, str]]) -> str:

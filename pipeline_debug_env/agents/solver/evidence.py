@@ -92,6 +92,9 @@ class Evidence:
         """Whether every path from the node to the incident keeps one row for each key."""
         readers = [name for name in self._order if node in self._graph[name]]
         return bool(readers) and all(
-            (name in self.contracts and self.contracts[name].pick) or self._deduplicated(name)
-            for name in readers
+            self._picks_one(name) or self._deduplicated(name) for name in readers
         )
+
+    def _picks_one(self, node: str) -> bool:
+        picks = node in self.contracts and self.contracts[node].pick is not None
+        return picks and node not in self.crashed and ROWS not in self.breaches.get(node, ())

@@ -37,12 +37,18 @@ def _find_root(opening: Json, evidence: Evidence) -> Steps[str]:
 
 
 def _likeliest_first(opening: Json) -> list[str]:
-    """When one segment alone is off, the nodes that only it passes through come first."""
     suspects = log.suspects(opening)
-    if len(log.failing_segments(opening["error_log"])) != 1:
-        return suspects
-    shared = log.feeding(opening["graph"], opening["current_node"], None)
-    return sorted(suspects, key=lambda node: node in shared)
+    graph, output = opening["graph"], opening["current_node"]
+    segments = log.failing_segments(opening["error_log"])
+    if len(segments) == 1:
+        shared = log.feeding(graph, output, None)
+        suspects.sort(key=lambda node: node in shared)
+    # Segments can affect each other, so the other feeds come last and are not ruled out.
+    for segment in segments:
+        suspects += reversed(log.feeding(graph, output, segment))
+    if segments:
+        suspects += graph
+    return list(dict.fromkeys(suspects))
 
 
 def _test(opening: Json, evidence: Evidence) -> Steps[None]:
