@@ -1,10 +1,12 @@
 BASE_PYTHON ?= python3
 VENV := .venv
 PYTHON := $(VENV)/bin/python
+# Python compiles what it imports; compiling all the rest would double the wait.
+PIP_INSTALL := $(PYTHON) -m pip install --quiet --no-compile --constraint constraints.txt
 PACKAGES := dataops_core data_cleaning_env pipeline_debug_env dataops_env
 SPACE := build/space
 
-.PHONY: serve test lint install install-old-client constraints space
+.PHONY: serve test lint install install-ci install-old-client constraints space
 
 # Flags go in ARGS: make serve ARGS="--port 7860"
 serve: install
@@ -13,7 +15,7 @@ serve: install
 test: install
 	$(PYTHON) -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-lint: install
+lint: install-ci
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
@@ -25,20 +27,26 @@ $(VENV)/installed: pyproject.toml constraints.txt
 	@$(BASE_PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make BASE_PYTHON=python3.11")'
 	test -x $(VENV)/bin/pip || $(BASE_PYTHON) -m venv $(VENV)
 	@echo "Installing into $(VENV). The first time takes a minute or two."
-	$(PYTHON) -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(PIP_INSTALL) --editable '.[dev]'
+	touch $@
+
+install-ci: $(VENV)/installed-ci
+
+$(VENV)/installed-ci: $(VENV)/installed
+	$(PIP_INSTALL) --editable '.[ci]'
 	touch $@
 
 # openenv-core overwrites openenv's files, so its client is tested from a venv of its own.
 install-old-client: $(VENV)/old-client/installed
 
-$(VENV)/old-client/installed: | install
+$(VENV)/old-client/installed:
 	$(BASE_PYTHON) -m venv $(VENV)/old-client
 	$(VENV)/old-client/bin/python -m pip install --quiet --no-compile openenv-core==0.3.0
 	touch $@
 
 # Needs uv. It keeps the pins that still fit; ARGS=--upgrade moves them.
 constraints:
-	uv pip compile pyproject.toml --universal --python-version 3.11 --all-extras --quiet \
+	uv pip compile pyproject.toml --universal --python-version 3.11 --extra ci --quiet \
 		--no-header --no-annotate --output-file constraints.txt $(ARGS)
 
 # `openenv push` ignores .gitignore and wants two files that our root should not have.

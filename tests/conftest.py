@@ -23,3 +23,25 @@ def server():
 @pytest.fixture(scope="session")
 def server_url(server):
     return server.url
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail where a program or an extra is missing")
+
+
+def _failed_if_skipped(report, config):
+    # The public table pairs are the one thing that CI cannot install.
+    if report.skipped and config.getoption("--no-skips") and "shared/data" not in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped under --no-skips: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _failed_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _failed_if_skipped((yield), collector.config)
