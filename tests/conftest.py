@@ -26,12 +26,15 @@ def server_url(server):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail where a program or an extra is missing")
+    parser.addoption(
+        "--no-skips", action="store_true", help="fail where a program or an extra is missing"
+    )
 
 
 def _failed_if_skipped(report, config):
     # The public table pairs are the one thing that CI cannot install.
-    if report.skipped and config.getoption("--no-skips") and "shared/data" not in str(report.longrepr):
+    excused = "public" in str(report.longrepr)
+    if report.skipped and config.getoption("--no-skips") and not excused:
         report.outcome = "failed"
         report.longrepr = f"Skipped under --no-skips: {report.longrepr}"
     return report
