@@ -15,7 +15,7 @@ from dataops_env.web.snippets import Replay
 
 # The page puts its own address in place of this one.
 _ADDRESS = "http://SERVER"
-_FIRST_ACTIONS = {
+_FIRST_ACTIONS: dict[str, Json] = {
     "data_cleaning": {
         "action_type": "fix_field",
         "record_id": 1,
