@@ -1,5 +1,6 @@
 """How commands end when the user asked for something wrong: one line, and no traceback."""
 
+import io
 import sys
 
 import typer
@@ -13,6 +14,9 @@ INTERRUPTED = 130
 
 class App(typer.Typer):
     def __call__(self, *args: object, **kwargs: object) -> object:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Tables hold names that an ASCII or Windows console cannot encode.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().__call__(*args, **kwargs)
         except UsageError as error:

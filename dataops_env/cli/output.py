@@ -48,8 +48,11 @@ def check_output(path: Path, log: Path | None) -> None:
 
     if (log and path.resolve() == log.resolve()) or is_log(path):
         raise UsageError(f"{path} is a log, and would be overwritten. Choose another file.")
+    is_new = not path.exists()
     with writing(path, "a"):
         pass
+    if is_new:
+        path.unlink()
 
 
 @contextmanager

@@ -88,12 +88,14 @@ def _read(file: BinaryIO, path: Path) -> Log:
         where = f"{path}, line {number},"
         try:
             fields = json.loads(line.decode())
-        except (ValueError, RecursionError):
-            if _may_be_torn(line, log) and not any(rest.strip() for rest in file):
+        except (ValueError, RecursionError) as error:
+            # Whole but spoilt: it goes on past its object, or has its closing brace and newline.
+            is_whole = str(error).startswith("Extra data") or raw.endswith((b"}\n", b"}\r\n"))
+            if not is_whole and _may_be_torn(line, log) and not any(map(bytes.strip, file)):
                 log.torn_at = start
                 break
             problem = "is damaged: mend or remove it" if log.records else "is not a dataops log"
-            raise UsageError(f"{where} {problem} (it is not JSON).") from None
+            raise UsageError(f"{where} {problem} (it is not one JSON object).") from None
         log.records.append(_record(fields, where))
     return log
 

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -76,6 +77,17 @@ def test_the_table_has_repair_figures_and_kinds():
 def test_a_table_is_the_default_task(tmp_path):
     (entry,) = dataops("eval --agent oracle --episodes 1 --json", table_flag(tmp_path)).results
     assert (entry["task_id"], entry["outcome_mean"]) == ("table:cities", 1)
+
+
+def test_an_ascii_console_gets_escapes_and_not_a_crash(tmp_path):
+    flag = table_flag(tmp_path)
+    for name in ("dirty.csv", "clean.csv"):
+        (tmp_path / name).write_bytes(
+            (tmp_path / name).read_bytes().replace(b"city", "città".encode())
+        )
+    command = [DATAOPS, "eval", "--agent=noop", "--episodes=1", flag]
+    ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    assert b"citt\\xe0" in subprocess.check_output(command, env=ascii_only)
 
 
 @pytest.mark.parametrize(

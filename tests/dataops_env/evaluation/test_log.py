@@ -132,6 +132,14 @@ def test_a_bad_line_is_named_and_kept(log, spoil, message):
         assert message in run.err
 
 
+@pytest.mark.parametrize(
+    "spoil", [lambda log: log.replace(b"\n", b"\r"), lambda log: log[:-2] + b",}\n"]
+)
+def test_whole_lines_are_never_taken_for_a_torn_one(log, spoil):
+    log.write_bytes(spoilt := spoil(log.read_bytes()))
+    assert (dataops(EVAL, log).code, log.read_bytes()) == (2, spoilt)
+
+
 def test_a_log_that_went_through_an_editor_is_read(log):
     log.write_bytes(b"\xef\xbb\xbf" + log.read_bytes().replace(b"\n", b"\r\n\r\n"))
     assert "3 of 3 episodes are already in" in dataops(EVAL, log).err
