@@ -12,7 +12,10 @@ from pipeline_debug_env.runner import Run
 # The schema lists tables in the order that they were rebuilt, which would give the root away.
 HIDDEN_TABLES = ("sqlite_master",)
 
-_FIX_LIMIT = RowLimit(rows=50_000, chars=5_000_000)
+# The nodes behind a fix run outside the sandbox, so what it hands them is kept small.
+_FIX_LIMIT = RowLimit(rows=20_000)
+_LONGEST_VALUE = 1_000
+_MOST_GROWTH = 10
 _TELLING_LOADS = 3
 _MOST_LOADS = 24
 _TOLERANCE = 1e-9
@@ -63,10 +66,16 @@ def _output_with_fix(run: Run, node: str, sql: str) -> Table | None:
     except InvalidAction:
         # The message could quote an unseen row, so it goes no further.
         return None
-    if not rows.columns:
+    if not rows.columns or _is_bloated(rows, run.row_count(node)):
         return None
     run.apply(sources={node: rows})
     return _output(run)
+
+
+def _is_bloated(table: Table, right_rows: int) -> bool:
+    texts = (value for row in table.rows for value in row if isinstance(value, (str, bytes)))
+    too_long = any(len(text) > _LONGEST_VALUE for text in texts)
+    return too_long or len(table.rows) > _MOST_GROWTH * (right_rows + 1)
 
 
 def _output(run: Run) -> Table | None:

@@ -26,10 +26,12 @@ REPAIR_RULES = (
 def brief(rules: str, incident: Incident, first_view: str) -> str:
     before = f"{rules}\n\nError log:\n{incident.error_log}"
     after = f"You are at {incident.pipeline.output}.\n{first_view}"
-    named = f"{before}\n\n{_named_graph(incident.pipeline)}\n\n{after}"
-    if len(named) < MAX_BRIEF_CHARS:
-        return named
-    return f"{before}\n\n{_numbered_graph(incident.pipeline)}\n\n{after}"
+    for draw in (_named_graph, _numbered_graph):
+        whole = f"{before}\n\n{draw(incident.pipeline)}\n\n{after}"
+        if len(whole) < MAX_BRIEF_CHARS:
+            return whole
+    too_many = f"The graph has {len(incident.pipeline)} nodes. Each names its parents when visited."
+    return f"{before}\n\n{too_many}\n\n{after}"
 
 
 def _named_graph(pipeline: Pipeline) -> str:

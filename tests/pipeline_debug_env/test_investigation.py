@@ -71,6 +71,12 @@ def test_the_brief_of_the_largest_pipeline_fits_and_names_every_node(seed):
     assert list(seen["graph"]) == sorted(seen["graph"])
 
 
+def test_a_graph_too_large_for_the_brief_is_left_to_its_field():
+    seen = CATALOG.reset(task_id="pipeline_large", seed=0, nodes=400).opening().observation
+    assert len(seen["text"]) < MAX_BRIEF_CHARS
+    assert len(seen["graph"]) == 400
+
+
 def test_a_misspelt_node_gets_the_closest_names():
     episode = CATALOG.reset(task_id="pipeline_medium", seed=0)
     name = episode.incident.pipeline.output

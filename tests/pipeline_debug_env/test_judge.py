@@ -1,8 +1,13 @@
+import copy
+import json
+
 import pytest
 
-from pipeline_debug_env.judge import same_rows
+from dataops_core.sql import quote_text
+from pipeline_debug_env.judge import rows_of_fix, same_rows
 from pipeline_debug_env.pipeline import Table
-from tests.pipeline_debug_env.playing import step
+from pipeline_debug_env.runner import Run
+from tests.pipeline_debug_env.playing import CATALOG, step
 from tests.pipeline_debug_env.shop import RIGHT_SQL, WRONG_SQL, repair_episode
 
 
@@ -37,6 +42,9 @@ def test_any_right_sql_passes(sql):
         pytest.param(f"{WRONG_SQL} AND id <> 2", id="special case of a seen row"),
         pytest.param(f"{RIGHT_SQL} UNION ALL {RIGHT_SQL}", id="twice"),
         pytest.param(f"{RIGHT_SQL} AND 0", id="empty"),
+        pytest.param(
+            f"{RIGHT_SQL} UNION ALL SELECT 0, a.shop, 0.0 FROM orders a, orders b", id="bloated"
+        ),
         pytest.param(RIGHT_SQL.replace("shop,", "x'00' AS shop,"), id="blob"),
         pytest.param(RIGHT_SQL.replace("100.0", "1e-999 + 1e999"), id="not a number"),
     ],
@@ -76,6 +84,25 @@ def test_bad_sql_is_refused_alike_in_the_root_and_elsewhere(sql, message):
     assert in_root.observation["text"].startswith("Invalid action")
     assert message in in_root.observation["text"]
     assert in_root == elsewhere
+
+
+@pytest.mark.parametrize("split", ["train", "transfer"])
+@pytest.mark.parametrize("index", range(4))
+def test_on_a_warehouse_neither_the_old_sql_nor_todays_right_rows_pass(split, index):
+    def reward(sql):
+        answer = step(copy.deepcopy(episode), "submit_fix", root, sql)
+        assert answer.done
+        return answer.reward
+
+    episode = CATALOG.reset(task_id="pipeline_repair", split=split, index=index)
+    root, right_sql = episode.incident.root, episode.repair.right_sql
+    with Run(episode.incident.pipeline, episode.snapshot) as run:
+        right = rows_of_fix(run, root, right_sql)
+    selected = ", ".join(f"value ->> {n} AS {name}" for n, name in enumerate(right.columns))
+    constants = f"SELECT {selected} FROM json_each({quote_text(json.dumps(right.rows))})"
+    assert reward(f"SELECT * FROM ({right_sql}) ORDER BY 1 DESC") == 1
+    assert reward(episode.incident.pipeline[root].sql) == 0
+    assert reward(constants) == 0
 
 
 def test_a_source_takes_no_fix_and_the_episode_goes_on():

@@ -97,7 +97,8 @@ class Contract:
     def _input(self) -> str:
         table = self.inputs[0]
         if len(self.inputs) > 1:
-            columns = ", ".join(dict.fromkeys(column for _, column in self.reads(self.columns)))
+            read = (column for parent, column in self.reads(self.columns) if parent == table)
+            columns = ", ".join(dict.fromkeys(read))
             stacked = (f"SELECT {columns} FROM {name}" for name in self.inputs)
             table = f"({' UNION ALL '.join(stacked)})"
         if self.pick:
