@@ -6,6 +6,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from statistics import fmean, median
 from typing import Annotated, NamedTuple
 
 import apsw
@@ -88,13 +89,16 @@ def _peak_bytes(work: Callable[[], object]) -> int:
     return peak + apsw.memory_high_water() - sqlite_before
 
 
-def _costs(case: Case, sizes: tuple[int, int], repeats: int) -> list[Cost]:
-    """The best time of each size. They take turns, so that a busy spell slows both."""
-    turns = [[_seconds(case(rows)) for rows in sizes] for _ in range(repeats)]
-    return [
-        Cost(min(times), _peak_bytes(case(rows)))
-        for rows, times in zip(sizes, zip(*turns, strict=True), strict=True)
-    ]
+def _costs(case: Case, rows: int, repeats: int) -> tuple[Cost, Cost]:
+    """Ten small runs take turns with one large, so that a busy spell slows both sizes alike."""
+    small, large = [], []
+    for _ in range(repeats):
+        small.append(fmean(_seconds(case(rows)) for _ in range(10)))
+        large.append(_seconds(case(10 * rows)))
+    return (
+        Cost(median(small), _peak_bytes(case(rows))),
+        Cost(median(large), _peak_bytes(case(10 * rows))),
+    )
 
 
 def main(
@@ -105,7 +109,7 @@ def main(
     print("|---|---|---|---|---|---|")
     all_met = True
     for name, (case, limit) in CASES.items():
-        small, large = _costs(case, (rows, 10 * rows), repeats)
+        small, large = _costs(case, rows, repeats)
         ratios = (large.seconds / small.seconds, large.peak_bytes / small.peak_bytes)
         costs = (f"{c.seconds * 1000:,.0f} ms, {c.peak_bytes / 1e6:.1f} MB" for c in (small, large))
         cells = [name, *costs, *(f"{ratio:.1f}x" for ratio in ratios), f"{limit}x"]

@@ -46,8 +46,6 @@ class CleaningEpisode(Episode):
         self._table = Table(instance.columns, rows)
         self._ledger = Ledger(instance, rows)
         self._sql = SqlCopy(rows.size)
-        # The columns' names in the user's file, before `id` and repeats were renamed.
-        self.header = instance.header or instance.columns
         self._description = f"{instance.description}\n{instance.dictionary}".strip()
         self._difficulty = difficulty
         self._is_classic = setup.reward_mode == "classic"

@@ -31,8 +31,6 @@ class Instance:
     dictionary: str = ""
     # The positions of each group of records that are one. The lowest stays.
     duplicates: Sequence[Sequence[int]] = ()
-    # For a user's table, the columns' names as their file has them.
-    header: tuple[str, ...] | None = None
 
     def truth(self) -> list[list[str]]:
         """Every row with its errors undone."""

@@ -47,26 +47,19 @@ class Ledger:
 
     def _file_errors(self, instance: Instance) -> None:
         rows, width = instance.rows, self._width
-        self.kinds = sorted(
-            {
-                error.kind
-                for (position, column), error in instance.errors.items()
-                if position not in self.originals and error.truth != rows[position][column]
-            }
-        )
+        self.kinds = sorted({error.kind for error in instance.errors.values()})
         numbers = {kind: number for number, kind in enumerate(self.kinds)}
         self.errors_by_kind = [0] * len(self.kinds)
-        # For each cell, its kind's number, or -1 if it is right.
+        # For each cell, its kind's number and its truth; for a right cell, -1 and "".
         self._kind_numbers = array("h", [-1]) * (len(rows) * width)
-        fixes: dict[int, list[str]] = {}
+        truths = [""] * len(self._kind_numbers)
         for (position, column), (truth, kind) in instance.errors.items():
             if position not in self.originals and truth != rows[position][column]:
-                if position not in fixes:
-                    fixes[position] = [""] * width
-                fixes[position][column] = truth
-                self._kind_numbers[position * width + column] = numbers[kind]
+                cell = position * width + column
+                truths[cell] = truth
+                self._kind_numbers[cell] = numbers[kind]
                 self.errors_by_kind[numbers[kind]] += 1
-        self._fixes = PackedRows(fixes.get(position, ()) for position in range(len(rows)))
+        self._fixes = PackedRows(truths[at : at + width] for at in range(0, len(truths), width))
 
     @property
     def issues(self) -> int:
@@ -86,7 +79,10 @@ class Ledger:
 
     def tallies(self) -> Iterator[tuple[str, int, int]]:
         """Each kind of error, how many there were, and how many are fixed."""
-        yield from zip(self.kinds, self.errors_by_kind, self.fixed_by_kind, strict=True)
+        counts = zip(self.kinds, self.errors_by_kind, self.fixed_by_kind, strict=True)
+        for kind, errors, fixed in counts:
+            if errors:
+                yield kind, errors, fixed
         if self.originals:
             yield DUPLICATE_KIND, len(self.originals), len(self.found)
 

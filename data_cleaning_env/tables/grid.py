@@ -35,6 +35,11 @@ class Line(NamedTuple):
         return not "".join(self.cells).strip()
 
     @property
+    def is_prose(self) -> bool:
+        """A sentence that was split at its commas."""
+        return len(self.cells) > 1 and all(cell.startswith(" ") for cell in self.cells[1:])
+
+    @property
     def has_figures(self) -> bool:
         return any(_FIGURE.fullmatch(cell.strip()) for cell in self.cells)
 
@@ -65,7 +70,7 @@ def _header(top: list[Line]) -> Line:
         titles += 1
     first, line = top[0], top[titles]
     if titles == 0 or (titles <= _MOST_TITLE_LINES and not line.has_figures):
-        return top[titles + 1] if _names_groups(top[titles:], len(used)) else line
+        return top[titles + 1] if _stands_over_names(top[titles:], len(used)) else line
     # That is a record, so the one line above was the header, with most of its names blank.
     if titles == 1 and len(first.cells) >= length and not first.has_figures:
         return first
@@ -92,7 +97,7 @@ def _is_title(line: Line, used: list[int], length: int) -> bool:
     if len(used) < 2:
         return len(line.cells) == 1 < length
     if len(filled) >= len(used):
-        return False
+        return line.is_prose and len(line.cells) > length
     if len(filled) == 1 and len(used) > 2:
         return True
     stops_early = filled[-1] <= used[len(used) // 2 - 1]
@@ -103,11 +108,13 @@ def _is_title(line: Line, used: list[int], length: int) -> bool:
     return stops_early or (is_short and len(filled) < len(used) - 1)
 
 
-def _names_groups(lines: list[Line], width: int) -> bool:
-    """Whether the first line is a few merged headings, over the columns' own names."""
-    if len(lines) < 4 or 2 * len(lines[0].filled) > width:
+def _stands_over_names(lines: list[Line], width: int) -> bool:
+    """Whether the first line is merged headings or a sentence, and the second the real header."""
+    if len(lines) < 4:
         return False
-    names, records = lines[1], lines[2:]
+    first, names, *records = lines
+    if not (2 * len(first.filled) <= width or first.is_prose or first.has_figures):
+        return False
     is_whole = len(names.filled) >= width and not names.has_figures
     return is_whole and all(record.has_figures for record in records)
 

@@ -8,7 +8,7 @@ from functools import partial
 from os.path import exists, expanduser
 
 from data_cleaning_env.injection import InjectionOptions, injector
-from data_cleaning_env.instance import Generate, Instance
+from data_cleaning_env.instance import Instance
 from data_cleaning_env.tables.pairs import pair_instance
 from data_cleaning_env.tables.reading import FilePath, Source, read_notes, read_table
 from data_cleaning_env.tables.sheet import Sheet
@@ -42,10 +42,9 @@ def table_task(
         cleaning_task, id=f"table:{name}", name=name, difficulty="hard", max_actions=MAX_ACTIONS
     )
     if clean is None:
-        inject = injector(sheets[0].columns, sheets[0].rows, dictionary)
         task = build(
             description=f"A table of {sheets[0].shape}, with other dirt for each seed.",
-            generate=partial(_with_header, inject, sheets[0].header),
+            generate=injector(sheets[0].columns, sheets[0].rows, dictionary),
             options=InjectionOptions,
         )
     else:
@@ -104,10 +103,6 @@ def _exists(path: str) -> bool:
 
 def _same_every_time(instance: Instance, setup: Setup) -> Instance:
     return instance
-
-
-def _with_header(generate: Generate, header: tuple[str, ...], setup: Setup) -> Instance:
-    return replace(generate(setup), header=header)
 
 
 def _digest(sheets: list[Sheet], notes: str) -> str:

@@ -105,6 +105,8 @@ def test_each_form_gives_the_same_records(read, form):
         ("a,,\n1,2,3\n4,5,6\n", [["a", "column_2", "column_3"], ["1", "2", "3"], ["4", "5", "6"]]),
         ("a,,c\nx,y,z\nu,v,w\n", [["a", "column_2", "c"], ["x", "y", "z"], ["u", "v", "w"]]),
         ("Sales\nplace,2019,2020\nGoa,1,2\n", [["place", "2019", "2020"], ["Goa", "1", "2"]]),
+        ("Sales, May\na,b\nx,1\ny,2\n", [["a", "b"], ["x", "1"], ["y", "2"]]),
+        ("Ann, Bo, and Cy\na,b\nx,y\nu,v\n", [["a", "b"], ["x", "y"], ["u", "v"]]),
         ("ID,a,A,a_2, b\n1,2,3,4,5\n", [["ID_", "a", "A_3", "a_2", "b"], list("12345")]),
         ("id,id_,id\n1,2,3\n", [["id_2", "id_", "id_3"], ["1", "2", "3"]]),
         (

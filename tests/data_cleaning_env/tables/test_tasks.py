@@ -38,7 +38,6 @@ def test_a_pair_is_graded_by_position_with_a_kind_for_each_column():
     opening = episode.opening().observation
     assert (task.id, opening["max_actions"]) == ("table:shops", 100)
     assert opening["records"][0] == {"id": 1, "id_": "7", "city": "pune", "size": "1"}
-    assert episode.header == ("id", "city", "size")
     assert FILES["notes.md"] in opening["text"]
     grade = graded(episode, fix_field(2, "size", "2"))
     assert (grade["errors_at_start"], grade["outcome"]) == (3, 0.5)
