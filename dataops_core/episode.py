@@ -99,8 +99,8 @@ class Episode(ABC):
             [
                 'Actions. Send one JSON object a turn: {"action_type": name, argument: value}.',
                 *lines,
-                f"You have {self.setup.max_actions} actions. Invalid ones count, and the last one "
-                "ends the episode.",
+                f"You have {self.setup.max_actions} actions, and invalid ones count. The episode "
+                "ends when they run out.",
             ]
         )
 
