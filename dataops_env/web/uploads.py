@@ -47,7 +47,8 @@ def read_upload(files: Mapping[str, File]) -> Upload:
             [task] = table_tasks(*_flag_values(name, paths))
         except UsageError as error:
             raise UsageError(str(error).replace(folder + os.sep, "")) from None
-    [table], notes = _flag_values(name, names)
+    own_names = {role: " ".join(Path(file.name).name.split()) for role, file in files.items()}
+    [table], notes = _flag_values(name, own_names)
     # The server passes bytes along at no cost, where a table of objects would stall it.
     packed = pickle.dumps(task.start)
     flags = ("--table", table, *(("--notes", *notes) if notes else ()))

@@ -16,7 +16,7 @@ const LARGEST_SCALE = 2;
 
 const labelWidth = (name) => Math.max(72, name.length * CHARACTER + 22);
 
-/** Node boxes and edge paths, with the layers running left to right or, on a phone, downwards. */
+/** Node boxes and edge paths, with the layers running left to right or downwards. */
 function geometry(graph, downwards) {
   const names = Object.keys(graph);
   const { height, gap, between } = names.length > ROOMY_UP_TO ? DENSE : ROOMY;
@@ -77,9 +77,18 @@ export class Dag {
     this.#scaleTo(this.#fitting());
   }
 
+  /** The scales at which a picture of this size would just fill the frame's width and its height. */
+  #filling([width, height]) {
+    const tallest = parseFloat(getComputedStyle(this.element).maxHeight);
+    return [(this.element.offsetWidth - 1) / width, (tallest - 1) / height];
+  }
+
   #fitting() {
-    const tallest = parseFloat(getComputedStyle(this.element).maxHeight) - 1;
-    return Math.min(FITTED_UP_TO, (this.element.offsetWidth - 1) / this.size[0], tallest / this.size[1]);
+    return Math.min(FITTED_UP_TO, ...this.#filling(this.size));
+  }
+
+  #shareInView({ size }) {
+    return this.#filling(size).reduce((share, scale) => share * Math.min(1, scale / LEGIBLE_SCALE), 1);
   }
 
   #scaleTo(scale) {
@@ -95,8 +104,7 @@ export class Dag {
     if (!width || width === this.drawnWidth) return;
     this.drawnWidth = width;
     const [across, down] = [geometry(this.graph, false), geometry(this.graph, true)];
-    const fits = ({ size }) => size[0] * LEGIBLE_SCALE <= width;
-    const { size, boxes, paths } = !fits(across) && fits(down) ? down : across;
+    const { size, boxes, paths } = this.#shareInView(down) > this.#shareInView(across) ? down : across;
     this.size = size;
     this.nodes = new Map(boxes.map((box) => [box.name, this.#node(box)]));
     this.edges = paths.map(({ from, to, d }) => ({ from, to, element: svg("path", { d }) }));

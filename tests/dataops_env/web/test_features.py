@@ -123,11 +123,11 @@ def test_a_large_pipeline_is_drawn_without_overlap_and_investigated(visit):
     boxes = visitor.shown("[data-node]").evaluate_all(
         "nodes => Object.fromEntries(nodes.map(n => [n.dataset.node, n.getBoundingClientRect()]))"
     )
+    sides = (("left", "right"), ("top", "bottom"))
     for a, b in combinations(boxes.values(), 2):
-        sides = (("left", "right"), ("top", "bottom"))
         assert any(a[end] <= b[start] or b[end] <= a[start] for start, end in sides)
-    for node, parents in graph.items():
-        assert all(boxes[parent]["right"] < boxes[node]["left"] for parent in parents)
+    edges = [(boxes[parent], boxes[node]) for node, parents in graph.items() for parent in parents]
+    assert any(all(a[end] < b[start] for a, b in edges) for start, end in sides)
 
     source = next(node for node, parents in graph.items() if not parents)
     visitor.inspect(source)

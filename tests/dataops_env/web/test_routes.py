@@ -103,7 +103,7 @@ def test_a_clean_table_alone_becomes_a_task_that_the_api_does_not_offer(client, 
         frame = call("step", episode=episode)
     assert frame["observation"]["grade"]["outcome"] == 1
     snippet = call("snippets", episode=episode, address="http://127.0.0.1")["curl"]
-    assert "dataops serve --table doors_1=doors_1.csv\n" in snippet
+    assert "dataops serve --table 'doors_1=doors 1.csv'\n" in snippet
     assert client.post("/reset", json={"task_id": task["id"]}).status_code == 422
 
 
