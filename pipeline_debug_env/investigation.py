@@ -38,7 +38,8 @@ class Investigation(PipelineEpisode):
         return [{"action_type": "submit_fix", "node": self.incident.root, "sql": sql}]
 
     def _rules(self) -> str:
-        return text.RULES if self.repair is None else f"{text.RULES} {text.REPAIR_RULES}"
+        rules = f"{text.RULES} {text.WAREHOUSE_RULES}"
+        return rules if self.repair is None else f"{rules} {text.REPAIR_RULES}"
 
     def _apply(self, name: str, arguments: Json) -> Effect:
         if name == "run_query":

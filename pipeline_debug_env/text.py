@@ -14,7 +14,11 @@ RULES = (
     "incident that breaks its contract while its inputs keep theirs. The node where an error "
     "shows may only be passing on what it was given, and a failing test may have nothing to do "
     "with the incident. In a contract, a bare column name in a formula is the input's column, "
-    "the steps of a formula apply from left to right, and nothing is rounded."
+    "the steps of a formula apply from left to right, and nothing is rounded. A node whose "
+    "columns are enforced crashes on rows that do not fit them; any other lets such rows through."
+)
+WAREHOUSE_RULES = (
+    "A sample shows only a few rows, and a fault can be older than the history that is kept."
 )
 REPAIR_RULES = (
     "The fault is in one node's SQL. Find that node and submit SQL that keeps its contract. It "

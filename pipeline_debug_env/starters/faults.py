@@ -31,21 +31,21 @@ def edit(model: Model, fault_type: str, right: str, wrong: str, explanation: str
 
 def renames(model: Model, column: str, name: str) -> Fault:
     sql, expression = _selected(model, column)
-    explanation = f"calls the column {column} {name}, a name that its child does not read"
+    explanation = f"renames `{column}` to `{name}`, which its child does not read"
     return edit(model, "renamed_column", f"  {sql}", f"  {expression} AS {name}", explanation)
 
 
 def formats(model: Model, column: str, pattern: str) -> Fault:
     sql, expression = _selected(model, column)
     formatted = f"  printf('{pattern}', {expression}) AS {column}"
-    explanation = f"gives {column} as formatted text, where it declares a number"
+    explanation = f"gives `{column}` as formatted text, where it declares a number"
     return edit(model, "type_mismatch", f"  {sql}", formatted, explanation)
 
 
 def omits(model: Model, column: str) -> Fault:
     fields = tuple(field for field in model.fields if field.name != column)
     broken = replace(model.node(), sql=replace(model, fields=fields).node().sql)
-    explanation = f"no longer selects {column}, which it declares and its child reads"
+    explanation = f"no longer selects `{column}`, which it declares and its child reads"
     return Fault(model.name, "schema_conflict", explanation, node=broken)
 
 
@@ -55,17 +55,17 @@ def _selected(model: Model, column: str) -> tuple[str, str]:
 
 
 def arrives_null(column: str) -> Fault:
-    explanation = f"delivered rows with no {column}, which is required"
+    explanation = f"delivered rows with no `{column}`, which is required"
     return _changes(column, lambda value: None, "null_values", explanation)
 
 
 def arrives_as_text(column: str, pattern: str) -> Fault:
-    explanation = f"delivered some values of {column} as text, where it declares integers"
+    explanation = f"delivered some values of `{column}` as text, where it declares integers"
     return _changes(column, pattern.format, "type_mismatch", explanation)
 
 
 def arrives_unknown(column: str, unknown: str) -> Fault:
-    explanation = f"delivered the {column} '{unknown}', which is not an allowed value"
+    explanation = f"delivered the `{column}` '{unknown}', which is not an allowed value"
     return _changes(column, lambda value: unknown, "new_enum_value", explanation)
 
 
@@ -86,7 +86,7 @@ def arrives_renamed(column: str, name: str) -> Fault:
     def damage(table: Table, rng: Random) -> Table:
         return Table(tuple(name if each == column else each for each in table.columns), table.rows)
 
-    explanation = f"delivered the column {column} under the name {name}"
+    explanation = f"delivered the column `{column}` under the name `{name}`"
     return Fault(SOURCE, "renamed_column", explanation, damage=damage)
 
 
@@ -96,7 +96,7 @@ def arrives_without(column: str) -> Fault:
         rows = [row[:at] + row[at + 1 :] for row in table.rows]
         return Table(table.columns[:at] + table.columns[at + 1 :], rows)
 
-    explanation = f"was delivered without the column {column}, which it declares"
+    explanation = f"was delivered without the column `{column}`, which it declares"
     return Fault(SOURCE, "schema_conflict", explanation, damage=damage)
 
 

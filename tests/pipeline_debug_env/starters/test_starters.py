@@ -80,9 +80,9 @@ def test_no_label_depends_on_the_fault(task_id):
 @pytest.mark.parametrize(
     ("task_id", "digest"),
     [
-        ("task_1", "82a731d4c700fe44"),
-        ("task_2", "5234f3dd10a620a8"),
-        ("task_3", "f7aeade371406e57"),
+        ("task_1", "4f79250c81453f3f"),
+        ("task_2", "84e13f8b6c660eb2"),
+        ("task_3", "396c7b51bb6c32ff"),
     ],
 )
 def test_version_1_gives_the_episodes_that_it_always_gave(task_id, digest):
