@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from dataops_core.errors import UsageError, listed, shown
 from dataops_core.task import SPLITS, Options, Setup, Task
@@ -51,9 +51,10 @@ TRANSFORM_FAULTS = (
     "status_left_out",
     "outdated_constant",
     "wrong_aggregate",
+    "wrong_version_kept",
 )
 HELD_OUT_SOURCE_FAULTS = ("unit_change", "padded_keys")
-HELD_OUT_TRANSFORM_FAULTS = ("inverted_rate", "wrong_version_kept", "sign_flipped", "swapped_codes")
+HELD_OUT_TRANSFORM_FAULTS = ("inverted_rate", "sign_flipped", "swapped_codes")
 
 
 class WarehouseOptions(Options):
@@ -63,24 +64,32 @@ class WarehouseOptions(Options):
     decoys: int | None = Field(None, ge=0, le=MOST_DECOYS, description="How many false leads")
     max_actions: int | None = Field(None, ge=1, le=10_000, description="The budget")
 
+    @field_validator("faults", mode="before")
+    @classmethod
+    def _one_or_several(cls, kinds: object) -> object:
+        """A tuple will do, and so will names between commas, as a command line gives them."""
+        if isinstance(kinds, str):
+            kinds = tuple(map(str.strip, kinds.split(",")))
+        return [*kinds] if isinstance(kinds, tuple) else kinds
+
 
 @dataclass(frozen=True, slots=True)
-class _Size:
+class Size:
     nodes: tuple[int, int]
     decoys: int
     repair: bool = False
 
 
-_SIZES = {
-    "pipeline_small": _Size((8, 12), decoys=2),
-    "pipeline_medium": _Size((20, 30), decoys=4),
-    "pipeline_large": _Size((80, 120), decoys=8),
-    "pipeline_repair": _Size((20, 30), decoys=4, repair=True),
+SIZES = {
+    "pipeline_small": Size((8, 12), decoys=2),
+    "pipeline_medium": Size((20, 30), decoys=4),
+    "pipeline_large": Size((80, 120), decoys=8),
+    "pipeline_repair": Size((20, 30), decoys=4, repair=True),
 }
 
 
 def recipe_for(setup: Setup) -> Recipe:
-    size, options = _SIZES[setup.task_id], setup.options_as(WarehouseOptions)
+    size, options = SIZES[setup.task_id], setup.options_as(WarehouseOptions)
     domain = None if options.domain is None else [options.domain]
     faults = _fault_pool(setup, options.faults, size.repair)
     return Recipe(

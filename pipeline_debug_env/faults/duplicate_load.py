@@ -7,6 +7,12 @@ from pipeline_debug_env.warehouse.fault import SourceFault, batch, whole_table
 from pipeline_debug_env.warehouse.sources import Field, Source
 
 
+def _targets(source: Source) -> list[Field]:
+    """Where rows have versions, a later model must pick one, and copies are then its business."""
+    versioned = any(field.name in source.grain[1:] for field in source.with_role("id"))
+    return [] if versioned else whole_table(source)
+
+
 def _spoil(table: Table, source: Source, field: Field, rng: Random) -> Table:
     return Table(table.columns, table.rows + [table.rows[place] for place in batch(table, rng)])
 
@@ -14,6 +20,7 @@ def _spoil(table: Table, source: Source, field: Field, rng: Random) -> Table:
 FAULT = SourceFault(
     summary="holds a batch of rows twice",
     evidence="The source repeats values of its grain, and no later model picks one of each.",
-    targets=whole_table,
+    targets=_targets,
     spoil=_spoil,
+    weight=1.5,
 )

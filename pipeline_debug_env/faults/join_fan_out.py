@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from pipeline_debug_env.warehouse.fault import TransformFault, with_matches
 from pipeline_debug_env.warehouse.models import Match, Model
-from pipeline_debug_env.warehouse.site import Specs
+from pipeline_debug_env.warehouse.site import WEEK, Specs
 
 
 def _variants(model: Model, specs: Specs) -> Iterator[Model]:
     def narrowed(match: Match) -> list[Match]:
-        return [replace(match, keys=match.keys[:1])] if len(match.keys) > 1 else []
+        # No healthy model joins weekly totals on one column, so one that did would stand out.
+        if len(match.keys) == 1 or (WEEK, WEEK) in match.keys:
+            return []
+        return [replace(match, keys=match.keys[:1])]
 
     return with_matches(model, narrowed)
 

@@ -20,4 +20,5 @@ FAULT = SourceFault(
     evidence="Some of the source's keys have fewer digits than promised, and match nothing.",
     targets=_targets,
     spoil=_spoil,
+    weight=2,
 )

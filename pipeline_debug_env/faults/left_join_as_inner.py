@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline_debug_env.warehouse.fault import TransformFault, with_matches
+from pipeline_debug_env.warehouse.formulas import Ref
 from pipeline_debug_env.warehouse.models import Match, Model
 
 
@@ -12,7 +13,10 @@ def _flipped(model: Model, keeps_unmatched: bool) -> Iterator[Model]:
         flipped = replace(match, keeps_unmatched=keeps_unmatched)
         return [] if flipped == match else [flipped]
 
-    return with_matches(model, flip)
+    # No healthy model makes an inner join to a table of fallbacks, so one would stand out.
+    heads = [formula.head for _, formula in model.formulas()]
+    if not any(isinstance(head, Ref) and isinstance(head.fallback, Ref) for head in heads):
+        yield from with_matches(model, flip)
 
 
 FAULT = TransformFault(

@@ -23,4 +23,5 @@ FAULT = SourceFault(
     evidence="The source has fewer keys than its manifest counts, and one day is empty.",
     targets=_targets,
     spoil=_spoil,
+    weight=1.5,
 )

@@ -27,4 +27,5 @@ FAULT = SourceFault(
     evidence="The source has a value outside its list, which filters and translations then drop.",
     targets=lambda source: source.with_role("category"),
     spoil=_spoil,
+    weight=1.3,
 )

@@ -4,13 +4,18 @@ from dataclasses import replace
 
 from pipeline_debug_env.warehouse.fault import TransformFault, with_steps
 from pipeline_debug_env.warehouse.formulas import Arithmetic, Cap, Step
-from pipeline_debug_env.warehouse.rules import PERCENTAGES
+from pipeline_debug_env.warehouse.rules import LIMITS, PERCENTAGES
 
 
 def _outdated(step: Step) -> list[Step]:
     if isinstance(step, Cap):
-        return [Cap(step.limit * percent // 1000 * 10) for percent in (80, 125)]
-    if isinstance(step, Arithmetic) and step.where and isinstance(step.operand, int | float):
+        at = LIMITS.index(step.limit)
+        return [Cap(limit) for limit in LIMITS[max(at - 1, 0) : at + 2] if limit != step.limit]
+    if (
+        isinstance(step, Arithmetic)
+        and isinstance(step.operand, int | float)
+        and step.operand in PERCENTAGES
+    ):
         kind = type(step.operand)
         return [
             replace(step, operand=kind(other)) for other in PERCENTAGES if other != step.operand

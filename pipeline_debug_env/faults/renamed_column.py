@@ -23,4 +23,5 @@ FAULT = SourceFault(
     evidence="The source's actual columns are not those that it declares.",
     targets=_targets,
     spoil=_spoil,
+    weight=0.4,
 )

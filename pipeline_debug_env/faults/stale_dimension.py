@@ -30,4 +30,5 @@ FAULT = SourceFault(
     evidence="The source's latest sync date is not the one that its contract promises.",
     targets=lambda source: source.with_role("synced"),
     spoil=_spoil,
+    weight=3,
 )

@@ -19,4 +19,5 @@ FAULT = SourceFault(
     evidence="The source has fewer keys than its manifest counts, and they stop early.",
     targets=whole_table,
     spoil=_spoil,
+    weight=0.7,
 )

@@ -15,14 +15,14 @@ def _spoil(table: Table, source: Source, field: Field, rng: Random) -> Table:
     def as_text(number: float) -> str:
         if field.role == "flag":
             return "true" if number else "false"
-        return f"[{number}]"
+        return f'"{number}"'
 
     return rewritten(table, field, batch(table, rng), as_text)
 
 
 FAULT = SourceFault(
     summary="holds values of `{column}` that are text, where it declares numbers",
-    evidence="The source's column has two actual types: some numbers came as JSON text.",
+    evidence="The source's column has two actual types: some numbers came as quoted text.",
     targets=_targets,
     spoil=_spoil,
 )

@@ -5,17 +5,22 @@ from dataclasses import replace
 
 from pipeline_debug_env.warehouse.fault import TransformFault
 from pipeline_debug_env.warehouse.models import Model
-from pipeline_debug_env.warehouse.site import LOADED, Specs
+from pipeline_debug_env.warehouse.site import LOADED, STATUS, Specs
 
 
 def _variants(model: Model, specs: Specs) -> Iterator[Model]:
     if len(model.inputs) == 1:
         return
-    numbers = [column.name for column in model.columns if column.type != "TEXT"]
-    dates = [column.name for column in model.columns if column.name.endswith(("_date", LOADED))]
+    # A fraction among the quantities crashes an enforced model with a message that names this
+    # fault, so only text is crossed: two dates, or the status and any other column.
+    texts = [
+        column.name for column in model.columns[2:] if column.type == "TEXT" and column.required
+    ]
+    first, second = (name for name in texts if name.endswith(("_date", LOADED)))
+    others = [name for name in texts if name not in (first, second, STATUS)]
     for table in model.inputs:
-        for one, other in (numbers, dates):
-            yield replace(model, crossed=(table, one, other))
+        yield replace(model, crossed=(table, first, second))
+        yield from (replace(model, crossed=(table, STATUS, other)) for other in others)
 
 
 FAULT = TransformFault(

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pipeline_debug_env.warehouse.exports import REVISION
 from pipeline_debug_env.warehouse.fault import TransformFault
 from pipeline_debug_env.warehouse.formulas import Formula, Window
-from pipeline_debug_env.warehouse.models import Model
-from pipeline_debug_env.warehouse.site import Specs
+from pipeline_debug_env.warehouse.models import Model, Pick
+from pipeline_debug_env.warehouse.site import LOADED, Specs
 
 
 def _variants(model: Model, specs: Specs) -> Iterator[Model]:
@@ -21,9 +22,9 @@ def _variants(model: Model, specs: Specs) -> Iterator[Model]:
 
 def _precursors(model: Model, specs: Specs) -> Iterator[Model]:
     pick = model.pick
-    if pick and pick.ranking == "rank" and len(pick.order) == 1:
-        order = (*pick.order, model.grain[0])
-        yield replace(model, pick=replace(pick, ranking="row_number", order=order))
+    if pick and pick.ranking == "rank" and pick.order == (LOADED,):
+        for ranking in ("rank", "row_number"):
+            yield replace(model, pick=Pick((LOADED, REVISION), ranking, pick.newest))
 
 
 FAULT = TransformFault(

@@ -4,20 +4,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline_debug_env.warehouse.fault import TransformFault
-from pipeline_debug_env.warehouse.models import Model
-from pipeline_debug_env.warehouse.site import Specs
+from pipeline_debug_env.warehouse.models import Model, Output
+from pipeline_debug_env.warehouse.site import LOADED, WEEK, Specs
 
 
 def _variants(model: Model, specs: Specs) -> Iterator[Model]:
-    if not model.grouped:
+    table = specs[model.inputs[0]]
+    if not model.grouped or (isinstance(table, Model) and table.grouped):
         return
-    for column in specs[model.inputs[0]].columns:
-        if column.type == "TEXT" and column.name not in model.grain:
-            yield replace(model, split_by=(column.name,))
+    keys = len(model.grain)
+    for column in table.columns:
+        taken = column.name in (*model.grain, *table.grain) or column.name.endswith(
+            ("_date", LOADED)
+        )
+        if column.type == "TEXT" and column.required and not taken:
+            outputs = (*model.outputs[:keys], Output(column), *model.outputs[keys:])
+            yield replace(model, grain=(*model.grain, column.name), outputs=outputs)
+
+
+def _precursors(model: Model, specs: Specs) -> Iterator[Model]:
+    *coarser, finest = model.grain
+    if model.grouped and WEEK in coarser:
+        outputs = tuple(output for output in model.outputs if output.name != finest)
+        yield replace(model, grain=tuple(coarser), outputs=outputs)
 
 
 FAULT = TransformFault(
     summary="groups by a column that is not part of its grain",
     evidence="The model has several rows for one value of its grain.",
     variants=_variants,
+    precursors=_precursors,
 )

@@ -6,7 +6,7 @@ Both stage the scenario again from its recipe, so that an idle episode need not 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from pipeline_debug_env.pipeline import History, Node, PastRun, Pipeline, Sources, Table
+from pipeline_debug_env.pipeline import History, PastRun, Pipeline, Sources, Table
 from pipeline_debug_env.runner import Run
 from pipeline_debug_env.warehouse import timeline
 from pipeline_debug_env.warehouse.breach import Breach, ModelBreach, spoiled
@@ -88,8 +88,14 @@ def _night(
                 for name, spec in specs.items()
             }
     sources = {**scenario.sources, **spoiled(scenario.sources, breaches)}
-    # Today's declared columns were written for today's SQL, and say nothing of earlier versions.
-    nodes: dict[str, Node] = {node.name: replace(node, enforced=False) for node in pipeline}
+    # Today's declared columns do not bind earlier versions, so only today's crashes are replayed.
+    crashing = scenario.symptom.crashes
+    if crashing and edits[scenario.root.node].day > day:
+        crashing = {}
+    nodes = {
+        node.name: replace(node, enforced=node.enforced and node.name in crashing)
+        for node in pipeline
+    }
     for name, edit in edits.items():
         if edit.day > day and isinstance(edit.before, Model):
             nodes[name] = replace(nodes[name], sql=edit.before.sql())

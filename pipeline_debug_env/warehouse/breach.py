@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from difflib import unified_diff
+from itertools import islice
 from random import Random
 
 from dataops_core import seeding
@@ -26,10 +27,13 @@ class ModelBreach:
         return self.healthy.name
 
     def explanation(self) -> str:
-        removed, added = changed_lines(self.healthy, self.faulty)
-        right, wrong = (f"`{' '.join(lines).rstrip(',')}`" for lines in (removed, added))
-        detail = f"has {wrong} for {right}" if removed else f"should not have {wrong}"
-        return f"{self.node} {self.summary}: its SQL {detail if added else f'lacks {right}'}."
+        lines = diff_lines(self.healthy, self.faulty)
+        right, wrong = (
+            " and ".join(f"`{line[2:].rstrip(',')}`" for line in lines if line[0] == sign)
+            for sign in "-+"
+        )
+        detail = f"has {wrong} for {right}" if right else f"should not have {wrong}"
+        return f"{self.node} {self.summary}: its SQL {detail if wrong else f'lacks {right}'}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +66,7 @@ def breaches(
     spec: Spec, specs: Specs, faults: Mapping[str, Fault], rng: Random
 ) -> Iterator[Breach]:
     """One way of placing each fault that the node can have, in a random order."""
-    for kind in rng.sample(tuple(faults), len(faults)):
+    for kind in sorted(faults, key=lambda name: rng.random() / faults[name].weight):
         fault = faults[kind]
         if isinstance(spec, Source) and isinstance(fault, SourceFault):
             if targets := fault.targets(spec):
@@ -99,12 +103,8 @@ def undoing(breach: Breach, sources: Sources) -> tuple[list[Node], Sources]:
     return [], {breach.node: sources[breach.node]}
 
 
-def changed_lines(before: Model, after: Model) -> tuple[list[str], list[str]]:
-    """The lines of SQL that an edit takes out, and those that it puts in."""
+def diff_lines(before: Model, after: Model) -> list[str]:
+    """The lines of SQL that an edit takes out and puts in, each after "- " or "+ "."""
     old, new = ([line.strip() for line in model.sql().splitlines()] for model in (before, after))
-    removed, added = [], []
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        if tag != "equal":
-            removed += old[start:end]
-            added += new[new_start:new_end]
-    return removed, added
+    lines = unified_diff(old, new, n=0, lineterm="")
+    return [f"{line[0]} {line[1:]}" for line in islice(lines, 2, None) if line[0] != "@"]

@@ -25,14 +25,13 @@ def upheld_tests(spec: Spec, rng: Random) -> tuple[DataTest, ...]:
 
 def outdated_test(spec: Spec, healthy: Run, rng: Random) -> DataTest | None:
     """A test of what was once true of the node, which fails though the contract is kept."""
-    tests = []
-    for column in spec.columns:
-        if column.type == "REAL":
-            ((mean,),) = healthy.query(f"select cast(avg({column.name}) as int) from {spec.name}")
-            sql = f"select * from {spec.name} where {column.name} > {mean or 0}"
-            tests.append(DataTest(f"accepted_range_{column.name}", sql))
-        elif column.name.endswith("_id") and (column.name,) != spec.grain:
-            tests.append(_unique(spec.name, (column.name,)))
+    ids = [column.name for column in spec.columns if column.name.endswith("_id")]
+    tests = [_unique(spec.name, (name,)) for name in ids if (name,) != spec.grain]
+    amounts = [column.name for column in spec.columns if column.type == "REAL"]
+    if amounts:
+        ((limit,),) = healthy.query(f"select cast(avg({amounts[-1]}) as int) from {spec.name}")
+        sql = f"select * from {spec.name} where {amounts[-1]} > {limit or 0}"
+        tests.append(DataTest(f"accepted_range_{amounts[-1]}", sql))
     if isinstance(spec, Source):
         tests += [_not_null(spec.name, field.name) for field in spec.fields if not field.required]
         fields = spec.with_role("category")

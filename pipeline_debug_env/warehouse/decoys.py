@@ -78,7 +78,7 @@ def _side_faults(spec: Spec, specs: Specs, rng: Random) -> Iterator[tuple[Breach
         if formula.head in labels:
             faulty = _untidied(formula)
         elif isinstance(formula.head, Aggregate) and formula.head.function == "max":
-            faulty = Formula(replace(formula.head, function="sum"))
+            faulty = replace(formula, head=replace(formula.head, function="sum"))
         else:
             continue
         summary = f"gets `{name}` wrong"

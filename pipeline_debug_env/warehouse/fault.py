@@ -24,6 +24,8 @@ class TransformFault:
     # Models that the same edit would turn into this one, which give histories harmless edits of
     # the mistake's shape. An edit that is its own reverse needs none.
     precursors: Versions | None = None
+    # Among the faults that a node can have: above 1 if few nodes can, below if it is easily traced.
+    weight: float = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class SourceFault:
     evidence: str
     targets: Callable[[Source], list[Field]]
     spoil: Callable[[Table, Source, Field, Random], Table]
+    weight: float = 1
 
 
 Fault = TransformFault | SourceFault

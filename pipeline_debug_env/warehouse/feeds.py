@@ -1,243 +1,61 @@
-"""A feed: one system's export of a stream's events, and the models that bring it to one form."""
+"""A feed: one system's export, and the models that bring its events to their common form."""
 
-from dataclasses import dataclass, replace
-from random import Random
-from typing import Any, Literal
+from dataclasses import replace
 
-from pipeline_debug_env.pipeline import Column
-from pipeline_debug_env.warehouse import encodings, lookups
-from pipeline_debug_env.warehouse.calendar import DAY, FIRST_DAY, TODAY, WEEK_STARTS
-from pipeline_debug_env.warehouse.encodings import Encoding
-from pipeline_debug_env.warehouse.formulas import Arithmetic, Compare, Formula, Ref, of
-from pipeline_debug_env.warehouse.models import Match, Model, Output, Pick
-from pipeline_debug_env.warehouse.site import LOADED, STATUS, Flow, Site, Spec, label_field
-from pipeline_debug_env.warehouse.sources import Columns, Field, Source, cents
+from pipeline_debug_env.warehouse import lookups
+from pipeline_debug_env.warehouse.exports import REVISION, Export, Quirk
+from pipeline_debug_env.warehouse.formulas import Arithmetic, Formula, Ref, of
+from pipeline_debug_env.warehouse.models import Match, Model, Pick
+from pipeline_debug_env.warehouse.site import LOADED, Flow, Site, Spec
 from pipeline_debug_env.warehouse.vocabulary import Stream
 
-# What a feed needs beyond staging, and at most how many nodes that takes.
-Quirk = Literal["versions", "currencies", "estimates"]
-QUIRK_NODES: dict[Quirk, int] = {"versions": 1, "currencies": 2, "estimates": 2}
-
-REVISION = "revision"
-MOST_UNITS = 9
-_LOAD_DELAYS = (0, 0, 0, 1, 1, 1, 1, 2, 3, 4, 5, 6)
-_FLAG = "flag"
-_FLAGS = ("is_deleted", "is_archived", "is_hidden")
-_WITHDRAWN = "1 once the event is withdrawn"
-_TIDIED = "1 once the event has left the live system, though it still stands"
-
-
-def event_columns(site: Site, stream: Stream) -> tuple[Column, ...]:
-    """The columns that every feed of a stream ends with."""
-    texts = (
-        stream.key,
-        site.domain.segment,
-        stream.date,
-        stream.party.name,
-        stream.item.name,
-        STATUS,
-    )
-    return (
-        *(Column(name, "TEXT", required=True) for name in texts),
-        Column(stream.label.name, "TEXT"),
-        Column(stream.quantity, "INTEGER", required=True),
-        Column(stream.amount, "REAL", required=True),
-        Column(LOADED, "TEXT", required=True),
-    )
+# At most how many nodes each quirk takes.
+QUIRK_NODES: dict[Quirk, int] = {"versions": 1, "currencies": 2, "valuations": 2}
 
 
 def feed(site: Site, stream: Stream, segment: str, quirks: set[Quirk]) -> tuple[list[Spec], Flow]:
     """A feed's nodes, and its events in their common form."""
-    export = _Export.design(site, stream, segment, quirks)
+    export = Export.design(site, stream, segment, quirks)
     source, staging = export.source(), export.staging()
     specs: list[Spec] = [source, staging]
     flow = Flow(stream, segment, staging, export.ids)
     if "versions" in quirks:
-        specs.append(_one_version(site, flow))
-    if "estimates" in quirks:
-        specs += _estimated(flow.through(specs[-1]), export.unbilled)
+        specs.append(_one_version(site, flow, export.amends_same_day))
+    if "valuations" in quirks:
+        specs += _valued(flow.through(specs[-1]), export.unbilled)
     if "currencies" in quirks:
         specs += _converted(site, flow.through(specs[-1]))
     return specs, flow.through(specs[-1])
 
 
-@dataclass(frozen=True, slots=True)
-class _Export:
-    site: Site
-    stream: Stream
-    segment: str
-    system: str
-    ids: tuple[str, ...]
-    # The events that have no amount yet.
-    unbilled: tuple[str, ...]
-    # By the column's name in staging.
-    encodings: dict[str, Encoding]
-
-    @classmethod
-    def design(cls, site: Site, stream: Stream, segment: str, quirks: set[Quirk]) -> "_Export":
-        rng, calendar = site.rng, site.calendar
-        first = (site.segments.index(segment) + 10) * 10_000 + rng.randrange(9_000)
-        ids = tuple(f"{stream.noun[0].upper()}{first + n}" for n in range(rng.randint(40, 52)))
-        currency = "the billing currency" if "currencies" in quirks else "US dollars"
-        amount = encodings.money(
-            site, rng.choice(("amount", "total", "value")), stream.dollars, currency
-        )
-        amount = replace(amount, field=replace(amount.field, required="estimates" not in quirks))
-        status = Field(
-            rng.choice((STATUS, "state")), "TEXT", "category", allowed=stream.counted + stream.void
-        )
-        clock = rng.choice(("created_at", "event_time", "occurred_at"))
-        units = rng.choice((stream.quantity, "qty", "units"))
-        loaded = calendar.day(FIRST_DAY), calendar.day(TODAY)
-        columns = {
-            stream.key: Encoding(
-                Field(rng.choice(("id", stream.key)), "TEXT", "id", length=len(ids[0]))
-            ),
-            stream.date: encodings.moment(site, clock, site.domain.segments[segment]),
-            stream.party.name: encodings.reference(site, stream.party),
-            stream.item.name: encodings.reference(site, stream.item),
-            STATUS: encodings.category(site, status),
-            stream.label.name: encodings.category(site, label_field(stream.label)),
-            stream.quantity: Encoding(Field(units, "INTEGER", "measure", bounds=(1, MOST_UNITS))),
-            stream.amount: amount,
-            LOADED: Encoding(Field(f"_{LOADED}", "TEXT", "loaded", bounds=loaded), calendar.day),
-        }
-        if "currencies" in quirks:
-            columns[lookups.CURRENCY.name] = Encoding(lookups.CURRENCY)
-        if "versions" in quirks:
-            columns[REVISION] = Encoding(Field(REVISION, "INTEGER", "id", bounds=(1, 2)))
-        if site.chance(0.75):
-            flag, meaning = rng.choice(_FLAGS), _WITHDRAWN if site.chance(0.6) else _TIDIED
-            columns[_FLAG] = Encoding(Field(flag, "INTEGER", "flag", meaning, bounds=(0, 1)))
-        unbilled = tuple(sorted(rng.sample(ids, 8))) if "estimates" in quirks else ()
-        return cls(site, stream, segment, rng.choice(stream.systems), ids, unbilled, columns)
-
-    @property
-    def name(self) -> str:
-        return f"{self.system}_{self.segment}_{self.stream.entity}"
-
-    @property
-    def grain(self) -> tuple[str, ...]:
-        return (self.stream.key, REVISION) if REVISION in self.encodings else (self.stream.key,)
-
-    def source(self) -> Source:
-        what = self.stream.words.capitalize()
-        return Source(
-            name=f"raw_{self.name}",
-            purpose=f"{what} of the {self.segment} {self.site.domain.segment}, as {self.system} "
-            "exports them each night.",
-            grain=tuple(self.encodings[name].field.name for name in self.grain),
-            fields=tuple(encoding.field for encoding in self.encodings.values()),
-            manifest=len(self.ids),
-            draw=self._draw,
-        )
-
-    def staging(self) -> Model:
-        stream = self.stream
-        meanings = {stream.date: "UTC", stream.amount: self.encodings[stream.amount].field.meaning}
-        meanings[stream.amount] = meanings[stream.amount].removeprefix("hundredths of ")
-        extra = [name for name in (lookups.CURRENCY.name, REVISION) if name in self.encodings]
-        columns = [
-            *event_columns(self.site, stream),
-            *(self.encodings[n].field.column for n in extra),
-        ]
-        outputs = []
-        for column in columns:
-            encoding = self.encodings.get(column.name)
-            if encoding is None:
-                outputs.append(Output(column, Formula(self.segment)))
-            elif encoding.read or encoding.field.name != column.name:
-                declared = replace(column, required=column.required and encoding.field.required)
-                formula = of(encoding.field.name, *encoding.read)
-                outputs.append(Output(declared, formula, meanings.get(column.name, "")))
-            else:
-                outputs.append(Output(column))
-        withdrawn = [
-            each.field for each in self.encodings.values() if each.field.meaning == _WITHDRAWN
-        ]
-        return Model(
-            name=f"stg_{self.name}",
-            purpose=f"The {self.system} export under our names, units and time zone.",
-            grain=self.grain,
-            inputs=(f"raw_{self.name}",),
-            outputs=tuple(outputs),
-            keeps=tuple(Compare(flag.name, "=", 0) for flag in withdrawn),
-        )
-
-    def _draw(self, rng: Random) -> Columns:
-        events = self._events(rng)
-        if REVISION in self.encodings:
-            events = self._revised(events, rng)
-        return {each.field.name: each.send(events[name]) for name, each in self.encodings.items()}
-
-    def _events(self, rng: Random) -> dict[str, list[Any]]:
-        """The true values of one load, by the column's name in staging."""
-        stream, count = self.stream, len(self.ids)
-        # Some events lie close to each week's end, so that the time zone always matters.
-        times = [
-            day * DAY + side * rng.randrange(1, 7200) for day in WEEK_STARTS for side in (-1, 1)
-        ]
-        times += rng.choices(range(FIRST_DAY * DAY, TODAY * DAY), k=count - len(times))
-        times.sort()
-        delays = rng.choices(_LOAD_DELAYS, k=count)
-        amounts = zip(self.ids, cents(rng, stream.dollars, count), strict=True)
-        return {
-            stream.key: list(self.ids),
-            stream.date: times,
-            stream.party.name: rng.choices(self.site.values_of(stream.party), k=count),
-            stream.item.name: rng.choices(self.site.values_of(stream.item), k=count),
-            STATUS: rng.choices(stream.counted * 3 + stream.void, k=count),
-            stream.label.name: rng.choices(stream.label.values, k=count),
-            stream.quantity: rng.choices(range(1, MOST_UNITS + 1), k=count),
-            stream.amount: [None if key in self.unbilled else amount for key, amount in amounts],
-            LOADED: [
-                min(time // DAY + delay, TODAY) for time, delay in zip(times, delays, strict=True)
-            ],
-            lookups.CURRENCY.name: rng.choices(lookups.CURRENCY.allowed, k=count),
-            REVISION: [1] * count,
-            _FLAG: rng.choices((0, 0, 0, 0, 0, 0, 1), k=count),
-        }
-
-    def _revised(self, events: dict[str, list[Any]], rng: Random) -> dict[str, list[Any]]:
-        """A quarter of the events get a second version, often on the day of the first."""
-        count = len(self.ids)
-        places = sorted([*range(count), *rng.sample(range(count), count // 4)])
-        events = {name: [values[place] for place in places] for name, values in events.items()}
-        for row in range(1, len(places)):
-            if places[row] == places[row - 1]:
-                events[REVISION][row] = 2
-                events[LOADED][row] = min(events[LOADED][row] + rng.choice((0, 0, 1)), TODAY)
-                if events[self.stream.amount][row] is not None:
-                    events[self.stream.amount][row] = cents(rng, self.stream.dollars, 1)[0]
-        return events
-
-
-def _one_version(site: Site, flow: Flow) -> Model:
-    newest = site.chance(0.8)
-    noun = flow.stream.noun
-    suffix, purpose = (
-        ("latest", f"Each {noun} as it stands after its amendments.")
-        if newest
-        else ("booked", f"Each {noun} as first booked: amendments are accounted for elsewhere.")
+def _one_version(site: Site, flow: Flow, amends_same_day: bool) -> Model:
+    newest = site.chance(0.65)
+    state = "it stands after its amendments" if newest else "first booked, before any amendment"
+    order = (
+        (LOADED, REVISION)
+        if amends_same_day
+        else site.rng.choice(((LOADED,), (LOADED,), (REVISION,)))
     )
-    order = (LOADED, REVISION) if site.chance(0.7) else (REVISION,)
-    pick = Pick(order, "rank" if site.chance(0.4) else "row_number", newest)
-    return replace(flow.next_model(suffix, purpose), pick=pick)
+    pick = Pick(order, "rank" if site.chance(0.5) else "row_number", newest)
+    return replace(flow.next_model("deduped", f"Each {flow.stream.noun} as {state}."), pick=pick)
 
 
-def _estimated(flow: Flow, unbilled: tuple[str, ...]) -> list[Spec]:
+def _valued(flow: Flow, unbilled: tuple[str, ...]) -> list[Spec]:
+    """Finance's valuations either fill the export's gaps or, if it has none, overrule it."""
     stream = flow.stream
-    estimates = lookups.amounts_by_event(
-        flow, "estimates", "estimate", f"What a {stream.noun} is expected to come to.", unbilled
-    )
-    value = Ref(stream.amount, fallback=Ref("estimate", estimates.name))
+    table = lookups.valuations(flow, covering=unbilled)
+    first, second = Ref("valuation", table.name), Ref(stream.amount)
+    purpose = "Where finance has restated an amount, theirs stands."
+    if unbilled:
+        first, second = second, first
+        purpose = "Until an amount is billed, finance's valuation stands in for it."
     model = flow.next_model(
-        "accrued",
-        f"A {stream.noun} that is not billed yet is accrued at its estimate.",
-        replace(flow.amount(Formula(value)), meaning=""),
-        matches=(Match(estimates.name, "estimates", ((stream.key, stream.key),)),),
+        "valued",
+        purpose,
+        replace(flow.amount(Formula(replace(first, fallback=second))), meaning=""),
+        matches=(Match(table.name, "finance", ((stream.key, stream.key),)),),
     )
-    return [estimates, model]
+    return [table, model]
 
 
 def _converted(site: Site, flow: Flow) -> list[Spec]:
@@ -245,11 +63,11 @@ def _converted(site: Site, flow: Flow) -> list[Spec]:
     rates = lookups.exchange_rates(site)
     rate = site.rng.choice(tuple(lookups.RATE_OPERATORS))
     conversion = Arithmetic(lookups.RATE_OPERATORS[rate], Ref(rate, rates.name))
-    keys = (currency, currency), (stream.date, lookups.RATE_DATE)
+    daily = [(stream.date, lookups.RATE_DATE)] if lookups.RATE_DATE in rates.grain else []
     model = flow.next_model(
         "usd",
-        f"Each {stream.noun} in US dollars, at the rate of its own day.",
+        f"Each {stream.noun} in US dollars, at the rate of {'its day' if daily else 'the budget'}.",
         flow.amount(of(stream.amount, conversion)),
-        matches=(Match(rates.name, "fx", keys, keeps_unmatched=site.chance(0.6)),),
+        matches=(Match(rates.name, "fx", ((currency, currency), *daily), site.chance(0.6)),),
     )
     return [rates, model]

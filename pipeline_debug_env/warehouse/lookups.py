@@ -99,9 +99,9 @@ class _Rates:
 
 def rate_table(site: Site, lookup: Lookup) -> list[Spec]:
     """A lookup's nodes: its source alone, or with a model that stages it or picks a version."""
-    if lookup.entity not in site.shared:
-        site.shared[lookup.entity] = _design_rate_table(site, lookup)
-    return site.shared[lookup.entity]
+    if lookup not in site.rate_tables:
+        site.rate_tables[lookup] = _design_rate_table(site, lookup)
+    return site.rate_tables[lookup]
 
 
 def is_complete(nodes: list[Spec], lookup: Lookup) -> bool:
@@ -147,7 +147,12 @@ def _design_rate_table(site: Site, lookup: Lookup) -> list[Spec]:
 
 
 def exchange_rates(site: Site) -> Source:
-    days = [site.calendar.day(day) for day in range(FIRST_DAY, TODAY)]
+    return site.shared_source("exchange_rates", lambda: _design_exchange_rates(site))
+
+
+def _design_exchange_rates(site: Site) -> Source:
+    daily = site.chance(0.5)
+    days = [site.calendar.day(day) for day in (range(FIRST_DAY, TODAY) if daily else [TODAY])]
     rows = [(day, currency) for day in days for currency in CURRENCY.allowed]
     direct, inverse = RATE_OPERATORS
 
@@ -156,29 +161,29 @@ def exchange_rates(site: Site) -> Source:
             (_CENTS_PER_UNIT[name] * 100 + rng.randint(-150, 150)) / 10_000 for _, name in rows
         ]
         return {
-            RATE_DATE: [day for day, _ in rows],
+            RATE_DATE if daily else _SYNCED: [day for day, _ in rows],
             CURRENCY.name: [name for _, name in rows],
             direct: rates,
             inverse: [round(1 / rate, 4) for rate in rates],
         }
 
     fields = (
-        Field(RATE_DATE, "TEXT", "time", bounds=(days[0], days[-1])),
         CURRENCY,
         Field(direct, "REAL", "measure", "US dollars for one unit", bounds=(0.5, 2)),
         Field(inverse, "REAL", "measure", "units for one US dollar", bounds=(0.5, 2)),
     )
-    purpose = "The bank's exchange rates for every day."
-    return Source(
-        "raw_exchange_rates", purpose, (RATE_DATE, CURRENCY.name), fields, len(days), draw
-    )
+    name = "raw_exchange_rates"
+    if daily:
+        day = Field(RATE_DATE, "TEXT", "time", bounds=(days[0], days[-1]))
+        purpose, grain = "The bank's exchange rates for every day.", (RATE_DATE, CURRENCY.name)
+        return Source(name, purpose, grain, (day, *fields), len(days), draw)
+    purpose = "The exchange rates of this year's budget."
+    return Source(name, purpose, (CURRENCY.name,), (*fields, _synced(site)), len(rows), draw)
 
 
 def exclusion_list(site: Site, entity: str, purpose: str, key: Key) -> Source:
     """A short list of keys, kept by hand. In some, an entry is made before its key is known."""
-    if entity not in site.shared:
-        site.shared[entity] = [_design_exclusion_list(site, entity, purpose, key)]
-    return next(spec for spec in site.shared[entity] if isinstance(spec, Source))
+    return site.shared_source(entity, lambda: _design_exclusion_list(site, entity, purpose, key))
 
 
 def _design_exclusion_list(site: Site, entity: str, purpose: str, key: Key) -> Source:
@@ -203,10 +208,8 @@ def _design_exclusion_list(site: Site, entity: str, purpose: str, key: Key) -> S
     return Source(f"raw_{entity}", purpose, ("entry_id",), fields, entries, draw)
 
 
-def amounts_by_event(
-    flow: Flow, word: str, column: str, purpose: str, covering: tuple[str, ...] = ()
-) -> Source:
-    """Another amount for a fifth of the flow's events, and for all those in `covering`."""
+def valuations(flow: Flow, covering: tuple[str, ...]) -> Source:
+    """Finance's own amounts for a fifth of the flow's events, and for all those in `covering`."""
     stream = flow.stream
     others = [key for key in flow.ids if key not in covering]
     count = len(covering) + len(flow.ids) // 5
@@ -215,10 +218,14 @@ def amounts_by_event(
         return {
             stream.key: sorted([*covering, *rng.sample(others, count - len(covering))]),
             _REASON.name: rng.choices(_REASON.values, k=count),
-            column: [amount / 100 for amount in cents(rng, stream.dollars, count)],
+            "valuation": [amount / 100 for amount in cents(rng, stream.dollars, count)],
         }
 
-    amount = Field(column, "REAL", "measure", bounds=stream.dollars)
+    amount = Field(
+        "valuation", "REAL", "measure", "in the export's currency", bounds=stream.dollars
+    )
     fields = flow.id_field(), label_field(_REASON), amount
-    name = f"raw_{flow.scoped(stream.noun)}_{word}"
-    return Source(name, purpose, (stream.key,), fields, count, draw)
+    purpose = f"What finance holds some {stream.words} to be worth."
+    return Source(
+        f"raw_{flow.scoped(stream.noun)}_valuations", purpose, (stream.key,), fields, count, draw
+    )

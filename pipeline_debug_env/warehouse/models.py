@@ -70,8 +70,6 @@ class Model:
     matches: tuple[Match, ...] = ()
     keeps: tuple[Condition, ...] = ()
     pick: Pick | None = None
-    # Columns that the SQL groups by beyond the grain.
-    split_by: tuple[str, ...] = ()
     # An input of a union, and two columns that its branch lists in each other's place.
     crossed: tuple[str, str, str] | None = None
     enforced: bool = False
@@ -123,7 +121,7 @@ class Model:
                 "where " + "\n    and ".join(keep.sql(self._qualify) for keep in self.keeps)
             )
         if self.grouped:
-            lines.append(f"group by {', '.join(self.grain + self.split_by)}")
+            lines.append(f"group by {', '.join(self.grain)}")
         return "\n".join(lines)
 
     def contract(self) -> str:

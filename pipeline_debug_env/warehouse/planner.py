@@ -10,18 +10,22 @@ from random import Random
 
 from pipeline_debug_env.warehouse import feeds, reporting
 from pipeline_debug_env.warehouse.calendar import Calendar
-from pipeline_debug_env.warehouse.feeds import QUIRK_NODES, Quirk
+from pipeline_debug_env.warehouse.exports import Quirk, event_columns
+from pipeline_debug_env.warehouse.feeds import QUIRK_NODES
 from pipeline_debug_env.warehouse.models import Model, carried
-from pipeline_debug_env.warehouse.rules import Corrected, Rule, recognition
-from pipeline_debug_env.warehouse.site import Flow, Site, Warehouse
+from pipeline_debug_env.warehouse.rules import Rule, recognition
+from pipeline_debug_env.warehouse.site import WEEK, Flow, Site, Warehouse
 from pipeline_debug_env.warehouse.vocabulary import Domain, Stream
 
 FEWEST_NODES, MOST_NODES = 8, 400
 # Of the nodes beyond the frame, at most this many are kept from a stream's feeds for its trunk.
 _TRUNK_NODES = 5
 _TRUNK_RULES = 3
+# Up to this size every node can be read, and naming the wrong segment would half name the cause.
+READABLE_NODES = 26
 _NODES_OF_A_PLAIN_FEED = 2
-_ENFORCED_SHARE = 0.15
+# By layer, the share of models whose declared columns are enforced, and so can crash.
+_ENFORCED = {"int": 0.15, "fct": 0.85}
 
 
 def plan(domain: Domain, nodes: int, rng: Random) -> Warehouse:
@@ -73,13 +77,11 @@ class _Layout:
             top, figure = marts[-1], site.domain.headline
         site.add([reporting.report(site, top, streams[0], figure)])
         for name, spec in site.specs.items():
-            if isinstance(spec, Model) and self._is_enforced(name):
+            if isinstance(spec, Model) and site.chance(_ENFORCED.get(name.partition("_")[0], 0)):
                 site.specs[name] = replace(spec, enforced=True)
-        return Warehouse(site.specs, site.calendar, site.domain.segment, figure)
-
-    def _is_enforced(self, name: str) -> bool:
-        layer = name.partition("_")[0]
-        return self.site.chance({"fct": 0.6, "int": _ENFORCED_SHARE}.get(layer, 0))
+        by_week_only = len(site.specs) <= READABLE_NODES and site.chance(0.6)
+        grain = (WEEK,) if by_week_only else (site.domain.segment, WEEK)
+        return Warehouse(site.specs, site.calendar, figure, grain)
 
     def _spend(self, nodes: int, chance: float, keep: int = 0) -> bool:
         spent = self.spare - nodes >= keep and self.site.chance(chance)
@@ -90,10 +92,10 @@ class _Layout:
         """Adds a stream's nodes, leaving `keep` spare ones, and gives its weekly totals."""
         site, rng = self.site, self.site.rng
         # A rule applies in the trunk or in feeds, so that no event meets it twice.
-        rules: list[Rule] = [Corrected(), *stream.rules]
-        rng.shuffle(rules)
-        central, local = rules[:_TRUNK_RULES], rules[_TRUNK_RULES:]
+        rules = rng.sample(stream.rules, len(stream.rules))
         share = self.spare - keep
+        cut = _TRUNK_RULES - (share > _TRUNK_NODES * len(site.segments))
+        central, local = rules[:cut], rules[cut:]
         for_trunk = min(rng.randint(share // 5, share * 2 // 3), _TRUNK_NODES)
         flows = []
         for place, segment in enumerate(site.segments):
@@ -111,7 +113,7 @@ class _Layout:
             del site.specs[flow.model.name]
             flow = flow.through(reporting.as_fact(flow))
             site.add([flow.model])
-        totals = reporting.totals(site, flow, keeps, daily=self._spend(1, 1, keep))
+        totals = reporting.totals(site, flow, keeps, in_two_steps=self._spend(1, 1, keep))
         site.add([*totals])
         return totals[-1]
 
@@ -127,7 +129,7 @@ class _Layout:
         room = self.spare - keep
         for quirk in site.rng.sample(tuple(QUIRK_NODES), len(QUIRK_NODES)):
             # Rules alone could not fill a lot of room.
-            likely = room > len(rules) + 1 or site.chance(0.35)
+            likely = room > max(len(rules), 3) or site.chance(0.4)
             if QUIRK_NODES[quirk] <= room and likely:
                 quirks.add(quirk)
                 room -= QUIRK_NODES[quirk]
@@ -152,7 +154,7 @@ class _Layout:
         if len(flows) == 1:
             return flows[0]
         site, stream = self.site, flows[0].stream
-        key, segment, *rest = feeds.event_columns(site, stream)
+        key, segment, *rest = event_columns(site, stream)
         union = Model(
             name=f"int_{stream.entity}_unioned",
             purpose=f"The {stream.words} of every {site.domain.segment}.",

@@ -16,6 +16,7 @@ from pipeline_debug_env.warehouse.formulas import (
     of,
 )
 from pipeline_debug_env.warehouse.models import Match, Model, Output, carried
+from pipeline_debug_env.warehouse.rules import percentage
 from pipeline_debug_env.warehouse.site import STATUS, WEEK, Flow, Site
 from pipeline_debug_env.warehouse.vocabulary import Stream
 
@@ -28,51 +29,55 @@ def _count_name(stream: Stream) -> str:
     return f"{stream.noun}_count"
 
 
-def totals(site: Site, flow: Flow, keeps: tuple[Condition, ...], daily: bool) -> list[Model]:
-    """A stream's totals for each segment and closed week, summed at once or by way of days."""
-    stream, calendar = flow.stream, site.calendar
-    segment = Output(Column(site.domain.segment, "TEXT", required=True))
-    count = Column(_count_name(stream), "INTEGER", required=True)
-    largest = f"largest_{stream.noun}"
+def totals(site: Site, flow: Flow, keeps: tuple[Condition, ...], in_two_steps: bool) -> list[Model]:
+    """A stream's totals for each segment and closed week, summed at once or from finer ones."""
+    stream = flow.stream
     words = stream.figure.replace("_", " ").capitalize()
-    measures = (
-        Output(count, Formula(Aggregate("count"))),
-        _dollars(largest, Formula(Aggregate("max", stream.amount))),
-        _dollars(stream.figure, Formula(Aggregate("sum", stream.amount))),
-    )
-    models = []
-    if daily:
-        detail = site.rng.choice(((), (STATUS,), (stream.item.name,)))
-        keys = [segment, *(Output(Column(name, "TEXT", True)) for name in (stream.date, *detail))]
-        models.append(
-            Model(
-                name=f"agg_{stream.entity}_daily",
-                purpose=f"{words} by day.",
-                grain=tuple(key.name for key in keys),
-                inputs=(flow.model.name,),
-                outputs=(*keys, *measures),
-                keeps=keeps,
-            )
+    segment, day = _key(site.domain.segment), _key(stream.date)
+    week = replace(_key(WEEK), formula=of(stream.date, AS_WEEK))
+    closed = _closed_weeks(site, stream)
+    events = flow.model.name
+
+    def aggregate(suffix: str, table: str, keys: list[Output], *keeps: Condition) -> Model:
+        grain = tuple(key.name for key in keys)
+        outputs = (*keys, *_measures(stream, of_events=table == events))
+        purpose = f"{words} by {' and '.join(grain)}."
+        return Model(
+            f"agg_{stream.entity}_{suffix}", purpose, grain, (table,), outputs, keeps=keeps
         )
-        keeps = ()
-        measures = (
-            Output(count, Formula(Aggregate("sum", count.name))),
-            _dollars(largest, Formula(Aggregate("max", largest))),
-            _dollars(stream.figure, Formula(Aggregate("sum", stream.figure))),
-        )
+
+    if not in_two_steps:
+        return [aggregate("weekly", events, [segment, week], *keeps, *closed)]
+    detail = _key(site.rng.choice((STATUS, stream.party.name, stream.item.name)))
+    if site.chance(0.3):
+        daily = aggregate("daily", events, [segment, day], *keeps)
+        return [daily, aggregate("totals", daily.name, [segment, week], *closed)]
+    weekly = aggregate("weekly", events, [segment, week, detail], *keeps, *closed)
+    return [weekly, aggregate("totals", weekly.name, [segment, _key(WEEK)])]
+
+
+def _key(name: str) -> Output:
+    return Output(Column(name, "TEXT", required=True))
+
+
+def _measures(stream: Stream, of_events: bool) -> list[Output]:
+    """The same four columns, from events or from finer totals of them."""
+    count, largest = _count_name(stream), f"largest_{stream.noun}"
+    counted = Aggregate("count") if of_events else Aggregate("sum", count)
+    return [
+        Output(Column(count, "INTEGER", required=True), Formula(counted)),
+        Output(Column(stream.quantity, "INTEGER"), Formula(Aggregate("sum", stream.quantity))),
+        _dollars(largest, Formula(Aggregate("max", stream.amount if of_events else largest))),
+        _dollars(
+            stream.figure, Formula(Aggregate("sum", stream.amount if of_events else stream.figure))
+        ),
+    ]
+
+
+def _closed_weeks(site: Site, stream: Stream) -> list[Compare]:
     first = site.rng.choice(((">=", 0), (">", -1)))
     last = site.rng.choice((("<=", LAST_CLOSED_DAY), ("<", LAST_CLOSED_DAY + 1)))
-    closed = (Compare(stream.date, operator, calendar.day(day)) for operator, day in (first, last))
-    week = Output(Column(WEEK, "TEXT", required=True), of(stream.date, AS_WEEK))
-    weekly = Model(
-        name=f"agg_{stream.entity}_weekly",
-        purpose=f"{words} for the two closed weeks.",
-        grain=(segment.name, WEEK),
-        inputs=(models[0].name if daily else flow.model.name,),
-        outputs=(segment, week, *measures),
-        keeps=(*keeps, *closed),
-    )
-    return [*models, weekly]
+    return [Compare(stream.date, test, site.calendar.day(day)) for test, day in (first, last)]
 
 
 def marts(site: Site, weeklies: list[tuple[Stream, Model]], chained: bool) -> list[Model]:
@@ -86,7 +91,11 @@ def marts(site: Site, weeklies: list[tuple[Stream, Model]], chained: bool) -> li
     for result, joined in stages:
         keys = tuple((name, name) for name in base.grain)
         parts = [(stream, Ref(stream.figure, model.name, fallback=0.0)) for stream, model in joined]
-        steps = (Arithmetic(stream.sign, part) for stream, part in parts)
+        steps = [Arithmetic(stream.sign, part) for stream, part in parts]
+        meaning = "US dollars"
+        if not models and site.chance(0.7):
+            steps.insert(0, percentage(site, "-"))
+            meaning += ", after the provision for bad debts"
         base = Model(
             name=f"mart_{result}",
             purpose=f"The weekly totals that make up `{result}`, side by side.",
@@ -95,7 +104,7 @@ def marts(site: Site, weeklies: list[tuple[Stream, Model]], chained: bool) -> li
             outputs=carried(
                 tuple(each for each in base.columns if each.name != f"largest_{income.noun}"),
                 *(_dollars(stream.figure, Formula(part)) for stream, part in parts),
-                _dollars(result, of(figure, *steps)),
+                _dollars(result, of(figure, *steps), meaning),
             ),
             matches=tuple(Match(model.name, stream.entity, keys) for stream, model in joined),
         )
@@ -110,7 +119,7 @@ def report(site: Site, base: Model, stream: Stream, figure: str) -> Model:
     each = of(figure, Arithmetic("/", Ref(_count_name(stream))))
     return Model(
         name=f"rpt_weekly_{figure}",
-        purpose=f"The weekly {figure.replace('_', ' ')} report, which must agree with the ledger.",
+        purpose=f"The weekly {figure.replace('_', ' ')} report, which finance checks against its ledger.",
         grain=base.grain,
         inputs=(base.name,),
         outputs=carried(

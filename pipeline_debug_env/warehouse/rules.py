@@ -1,6 +1,6 @@
 """Business rules. Each gives the nodes that apply it to a flow of events, its result last."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal, Protocol
 
@@ -28,6 +28,7 @@ from pipeline_debug_env.warehouse.vocabulary import Label, Lookup, Stream
 Sign = Literal["+", "-"]
 GRACE_DAYS = (2, 3, 4, 5)
 PERCENTAGES = (3, 5, 8, 10, 12, 15, 20)
+LIMITS = (30, 50, 75, 100, 150, 200, 250, 300, 400, 500, 750, 1000, 1500)
 THRESHOLDS = (3, 4, 5, 6)
 
 
@@ -76,9 +77,7 @@ class Tiered:
     def nodes(self, site: Site, flow: Flow) -> list[Spec]:
         operator = site.rng.choice((">=", ">") if self.applies_to == "large" else ("<=", "<"))
         where = Compare(flow.stream.quantity, operator, site.rng.choice(THRESHOLDS))
-        percent = site.rng.choice(PERCENTAGES)
-        operand, hundred = site.rng.choice(((percent, 100.0), (float(percent), 100)))
-        step = Arithmetic(self.sign, operand, hundred=hundred, where=where)
+        step = replace(percentage(site, self.sign), where=where)
         return [
             flow.next_model(self.suffix, self.purpose, flow.amount(of(flow.stream.amount, step)))
         ]
@@ -90,7 +89,8 @@ class Capped:
     purpose: str
 
     def nodes(self, site: Site, flow: Flow) -> list[Spec]:
-        limit = flow.stream.dollars[1] * site.rng.randint(25, 50) // 1000 * 10
+        most = flow.stream.dollars[1]
+        limit = site.rng.choice([each for each in LIMITS if most // 8 <= each <= most * 2 // 3])
         amount = flow.amount(of(flow.stream.amount, Cap(limit)))
         return [flow.next_model(self.suffix, self.purpose, amount)]
 
@@ -106,7 +106,7 @@ class FirstTime:
     def nodes(self, site: Site, flow: Flow) -> list[Spec]:
         stream = flow.stream
         number = f"{stream.noun}_number"
-        ranking: Literal["rank", "row_number"] = "rank" if site.chance(0.4) else "row_number"
+        ranking: Literal["rank", "row_number"] = "rank" if site.chance(0.5) else "row_number"
         order = (stream.date, stream.key) if site.chance(0.7) else (stream.key,)
         position = Formula(Window(ranking, stream.party.name, order))
         numbered = flow.next_model(
@@ -152,12 +152,16 @@ class Itemised:
             amount = encodings.in_hundredths(site, "amount", "US cents", bounds)
         else:
             amount = encodings.in_units("amount", "US dollars", bounds)
-        count = len(flow.ids) // 2
+        complete = site.chance(0.4)
+        covered = len(flow.ids) if complete else len(flow.ids) // 3
+        count = covered * 4 // 3
 
         def draw(rng: Random) -> Columns:
+            events = rng.sample(flow.ids, covered)
             return {
                 "line_id": range(1, count + 1),
-                stream.key: sorted(rng.choices(rng.sample(flow.ids, count * 2 // 3), k=count)),
+                stream.key: sorted(events + rng.choices(events, k=count - covered)),
+                "units": rng.choices((1, 2, 3), k=count),
                 self.kind.name: rng.choices(self.kind.values, k=count),
                 "amount": amount.send(cents(rng, bounds, count)),
             }
@@ -167,11 +171,13 @@ class Itemised:
             Field("line_id", "INTEGER", "id"),
             flow.id_field(),
             label_field(self.kind),
+            Field("units", "INTEGER", "measure", bounds=(1, 3)),
             amount.field,
         )
-        purpose = f"{words.capitalize()}, of which a {stream.noun} may have several."
+        each = "one or more" if complete else "any number"
+        purpose = f"{words.capitalize()}: each {stream.noun} has {each}."
         lines = Source(f"raw_{name}", purpose, ("line_id",), fields, count, draw)
-        total = Formula(Aggregate("sum", "amount"), amount.read)
+        total, largest = (Formula(Aggregate(how, "amount"), amount.read) for how in ("sum", "max"))
         totals = Model(
             name=f"int_{name}_totals",
             purpose=f"The {words} of each {stream.noun} that has any.",
@@ -179,7 +185,8 @@ class Itemised:
             inputs=(lines.name,),
             outputs=(
                 Output(Column(stream.key, "TEXT", required=True)),
-                Output(Column("line_count", "INTEGER", required=True), Formula(Aggregate("count"))),
+                Output(Column("line_units", "INTEGER"), Formula(Aggregate("sum", "units"))),
+                Output(Column("largest_line", "REAL"), largest, "US dollars"),
                 Output(Column("line_total", "REAL", required=True), total, "US dollars"),
             ),
         )
@@ -188,26 +195,20 @@ class Itemised:
             "itemised",
             self.purpose,
             flow.amount(of(stream.amount, step)),
-            matches=(Match(totals.name, "totals", ((stream.key, stream.key),)),),
+            matches=(
+                Match(
+                    totals.name, "totals", ((stream.key, stream.key),), keeps_unmatched=not complete
+                ),
+            ),
         )
         return [lines, totals, model]
 
 
-class Corrected:
-    """Finance's corrections take the place of the amounts that they correct."""
-
-    def nodes(self, site: Site, flow: Flow) -> list[Spec]:
-        stream = flow.stream
-        purpose = f"Amounts in US dollars that finance has restated, one {stream.noun} at a time."
-        corrections = lookups.amounts_by_event(flow, "corrections", "restated", purpose)
-        value = Ref("restated", corrections.name, fallback=Ref(stream.amount))
-        model = flow.next_model(
-            "corrected",
-            "Where finance has restated an amount, theirs stands.",
-            flow.amount(Formula(value)),
-            matches=(Match(corrections.name, "corrections", ((stream.key, stream.key),)),),
-        )
-        return [corrections, model]
+def percentage(site: Site, sign: Sign) -> Arithmetic:
+    """A fixed percentage, with either of its two numbers written as the float."""
+    percent = site.rng.choice(PERCENTAGES)
+    operand, hundred = site.rng.choice(((percent, 100.0), (float(percent), 100)))
+    return Arithmetic(sign, operand, hundred=hundred)
 
 
 def recognition(site: Site, stream: Stream) -> tuple[Condition, ...]:

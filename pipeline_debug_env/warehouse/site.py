@@ -1,6 +1,6 @@
 """A warehouse, and the site on which its parts are put together."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -9,7 +9,7 @@ from pipeline_debug_env.warehouse.calendar import Calendar
 from pipeline_debug_env.warehouse.formulas import KEY_DIGITS, Condition, Formula
 from pipeline_debug_env.warehouse.models import Match, Model, Output, carried
 from pipeline_debug_env.warehouse.sources import Field, Source
-from pipeline_debug_env.warehouse.vocabulary import Domain, Key, Label, Stream
+from pipeline_debug_env.warehouse.vocabulary import Domain, Key, Label, Lookup, Stream
 
 Spec = Source | Model
 Specs = Mapping[str, Spec]
@@ -26,8 +26,9 @@ class Warehouse:
 
     specs: Specs
     calendar: Calendar
-    segment: str
     figure: str
+    # The columns by which the ledger knows the figure.
+    ledger_grain: tuple[str, ...]
 
     @property
     def output(self) -> str:
@@ -41,8 +42,9 @@ class Site:
     calendar: Calendar
     rng: Random
     specs: dict[str, Spec] = field(default_factory=dict)
-    # The nodes of each table that several rules may read, whether or not one does yet.
-    shared: dict[str, list[Spec]] = field(default_factory=dict)
+    # Tables that several rules may read are designed once, whether or not one reads them yet.
+    rate_tables: dict[Lookup, list[Spec]] = field(default_factory=dict)
+    _shared_sources: dict[str, Source] = field(default_factory=dict)
     _key_values: dict[Key, tuple[str, ...]] = field(default_factory=dict)
 
     def chance(self, probability: float) -> bool:
@@ -53,6 +55,11 @@ class Site:
 
     def add(self, specs: list[Spec]) -> None:
         self.specs.update((spec.name, spec) for spec in self.missing(specs))
+
+    def shared_source(self, entity: str, design: Callable[[], Source]) -> Source:
+        if entity not in self._shared_sources:
+            self._shared_sources[entity] = design()
+        return self._shared_sources[entity]
 
     def values_of(self, key: Key) -> tuple[str, ...]:
         if key not in self._key_values:

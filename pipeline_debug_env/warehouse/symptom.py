@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pipeline_debug_env.pipeline import Value
+from pipeline_debug_env.pipeline import Row
 from pipeline_debug_env.runner import Run
 from pipeline_debug_env.warehouse.calendar import TODAY
-from pipeline_debug_env.warehouse.site import WEEK, Warehouse
+from pipeline_debug_env.warehouse.site import Warehouse
 
-# The reconciled figure, by segment and week.
-Figures = Mapping[tuple[Value, Value], float]
+# The reconciled figure, by the ledger's grain.
+Figures = Mapping[Row, float]
 
 _TOLERANCE = 0.01
 _MOST_CRASHES, _MOST_GAPS, _MOST_WARNINGS = 4, 12, 10
@@ -17,8 +17,7 @@ _MOST_CRASHES, _MOST_GAPS, _MOST_WARNINGS = 4, 12, 10
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    segment: Value
-    week: Value
+    key: Row
     reported: float | None
     ledger: float | None
 
@@ -32,11 +31,12 @@ class Symptom:
 
 
 def figures(run: Run, warehouse: Warehouse) -> Figures:
+    grain = ", ".join(warehouse.ledger_grain)
     rows = run.query(
-        f"select {warehouse.segment}, {WEEK}, total({warehouse.figure})"
-        f" from {warehouse.output} group by 1, 2 order by 1, 2"
+        f"select {grain}, total({warehouse.figure}) from {warehouse.output}"
+        f" group by {grain} order by {grain}"
     )
-    return {(segment, week): float(total or 0) for segment, week, total in rows}
+    return {row[:-1]: float(row[-1] or 0) for row in rows}
 
 
 def symptom_of(run: Run, warehouse: Warehouse, ledger: Figures) -> Symptom | None:
@@ -44,7 +44,7 @@ def symptom_of(run: Run, warehouse: Warehouse, ledger: Figures) -> Symptom | Non
         return Symptom(dict(sorted(run.errors.items())))
     reported = figures(run, warehouse)
     gaps = tuple(
-        Gap(*key, reported.get(key), ledger.get(key))
+        Gap(key, reported.get(key), ledger.get(key))
         for key in {**ledger, **reported}
         if abs(reported.get(key, 0) - ledger.get(key, 0)) > _TOLERANCE
     )
@@ -61,11 +61,7 @@ def error_log(run: Run, warehouse: Warehouse, symptom: Symptom, retries: Mapping
     else:
         figure = f"{warehouse.output}.{warehouse.figure}"
         lines.append(f"Reconciliation failed: `{figure}` differs from the ledger in these rows:")
-        gaps = [
-            f"  {warehouse.segment}={gap.segment} {WEEK}={gap.week}: "
-            f"reported {_shown(gap.reported)}, ledger {_shown(gap.ledger)}"
-            for gap in symptom.gaps
-        ]
+        gaps = [_gap_line(gap, warehouse) for gap in symptom.gaps]
         lines += _at_most(_MOST_GAPS, gaps)
     warnings = []
     for node in run.pipeline:
@@ -77,6 +73,11 @@ def error_log(run: Run, warehouse: Warehouse, symptom: Symptom, retries: Mapping
             if (failures := run.failures(test))
         ]
     return "\n".join(lines + _at_most(_MOST_WARNINGS, warnings))
+
+
+def _gap_line(gap: Gap, warehouse: Warehouse) -> str:
+    key = " ".join(map("{}={}".format, warehouse.ledger_grain, gap.key))
+    return f"  {key}: reported {_shown(gap.reported)}, ledger {_shown(gap.ledger)}"
 
 
 def _shown(amount: float | None) -> str:

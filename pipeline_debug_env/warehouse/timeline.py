@@ -10,11 +10,11 @@ from random import Random
 
 from pipeline_debug_env.faults import cents_for_dollars
 from pipeline_debug_env.pipeline import Change, Table
-from pipeline_debug_env.warehouse.breach import Breach, ModelBreach, changed_lines
+from pipeline_debug_env.warehouse.breach import Breach, ModelBreach, diff_lines
 from pipeline_debug_env.warehouse.calendar import TODAY, Calendar
 from pipeline_debug_env.warehouse.discovery import all_faults
 from pipeline_debug_env.warehouse.fault import TransformFault, rewritten, source_of
-from pipeline_debug_env.warehouse.formulas import Aggregate, Ref
+from pipeline_debug_env.warehouse.formulas import Ref
 from pipeline_debug_env.warehouse.models import Model
 from pipeline_debug_env.warehouse.scenario import Scenario
 from pipeline_debug_env.warehouse.site import Specs
@@ -61,12 +61,14 @@ def edits(scenario: Scenario, kinds: tuple[str, ...], rng: Random) -> dict[str, 
     found: dict[str, Edit] = {}
     for name, spec in specs.items():
         day = _draw_day(rng)
-        # A crash would have been seen on the night that it began.
+        # A failing build is not left for long.
         crashed = name == scenario.root.node and scenario.symptom.crashes
         if not crashed and rng.random() >= _EDITED_SHARE:
             continue
         if name in breached:
-            found[name] = Edit(TODAY if crashed else day, _before_breach(breached[name]))
+            found[name] = Edit(
+                rng.choice(RUN_DAYS[1:]) if crashed else day, _before_breach(breached[name])
+            )
         elif not isinstance(spec, Model):
             found[name] = Edit(day, _before_backfill)
         elif (
@@ -89,8 +91,7 @@ def changes(
         for chore in rng.sample(_CHORES, rng.randint(0 if edit else 1, 2))
     ]
     if edit and now and isinstance(edit.before, Model):
-        removed, added = changed_lines(edit.before, now)
-        diff = "\n".join([*(f"- {line}" for line in removed), *(f"+ {line}" for line in added)])
+        diff = "\n".join(diff_lines(edit.before, now))
         entries.append(Change(calendar.day(edit.day), rng.choice(_MODEL_MESSAGES), diff))
     elif edit:
         entries.append(Change(calendar.day(edit.day), rng.choice(_SOURCE_MESSAGES)))
@@ -126,12 +127,11 @@ def _change_of_unit(model: Model, specs: Specs) -> tuple[Model, Callable[[Table]
     """The model and its source as they were before both changed unit, on the same day."""
     source = source_of(model, specs)
     former = next(iter(cents_for_dollars.FAULT.variants(model, specs)), None)
-    if source is None or former is None:
+    if source is None or former is None or model.grouped:
         return None
     pairs = zip(former.formulas(), model.formulas(), strict=True)
     then, now = next((then, now) for (_, then), (_, now) in pairs if then != now)
-    name = now.head.column if isinstance(now.head, Aggregate) else now.head
-    field = next(field for field in source.fields if name in (field.name, Ref(field.name)))
+    field = next(field for field in source.fields if Ref(field.name) == now.head)
     if field.type == "TEXT":
         return None
     factor = 100 if len(then.steps) > len(now.steps) else 0.01
