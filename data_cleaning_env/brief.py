@@ -12,7 +12,8 @@ _RULES = (
     "Values are text and are compared exactly, letter case included. A missing value is "
     '"". Leave right values alone: a wrong change, a false mark and the deletion of a real record '
     "all count against you. Of records that are duplicates the lowest id stays: mark or delete "
-    "the others, whose cells need no fixing."
+    "the others, whose cells need no fixing. Where rows are shown, a value that could be misread "
+    "is a JSON string, and those outer quotes are not in the cell."
 )
 SQL_HELP = (
     "In SQL, id is an integer and cannot be changed. Every other column is text, so CAST it to "

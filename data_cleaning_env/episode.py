@@ -17,7 +17,7 @@ from data_cleaning_env.table import PackedRows, Table
 from dataops_core.episode import Effect, Episode
 from dataops_core.errors import InvalidAction, listed, shown
 from dataops_core.schemas import Json
-from dataops_core.sql import Rows
+from dataops_core.sql import Rows, rows_shown
 from dataops_core.task import Setup
 
 _FIRST_VIEW_ROWS = 10
@@ -118,7 +118,10 @@ class CleaningEpisode(Episode):
         if not self._records:
             return Effect(f"No rows at offset {offset}: the table has {total}.")
         message = f"Rows {offset + 1} to {offset + len(self._records)} of {total}."
-        return Effect(message, rows_text(*self._view(), _VIEW_CHARS))
+        text = rows_text(*self._view(), _VIEW_CHARS)
+        if (fitted := rows_shown(text)) < len(self._records):
+            text += f" To read on, view rows from offset {offset + fitted}."
+        return Effect(message, text)
 
     def _profile_column(self, field_name: str) -> Effect:
         table, column = self._table, self._column(field_name)
@@ -234,6 +237,11 @@ class CleaningEpisode(Episode):
     def _grade(self) -> Json:
         grade = grader.grade(self._ledger, self.actions_taken, self.setup.max_actions)
         return {**grade, "review": review(self._table, self._ledger)}
+
+    def _finish(self, effect: Effect) -> None:
+        super()._finish(effect)
+        if not self._is_classic:  # the closing message has only the score, which is not the reward
+            effect.detail = f"{effect.detail}\nOutcome: {self._outcome():.4f}".lstrip("\n")
 
     def _summary(self, grade: Json) -> str:
         return grader.summary(grade)

@@ -85,11 +85,11 @@ class Dictionary:
             "the columns that say so have blanks.",
             any(column.follows for column in columns)
             and "When a column follows from another, rows that share the other's value share its "
-            "value too, and the other is the one to trust.",
+            "value too: the one that most of them have. The other column is the one to trust.",
             any(column.formula for column in columns)
             and "A calculated column yields to its inputs.",
             self.source is not None
-            and "Within a column, a system never changes its unit or, for any one way of writing "
-            "dates, the order of day and month.",
+            and "Each source system keeps to one unit in a column. Its dates that are written "
+            "alike in a column all have day and month in the same order, be that right or wrong.",
         ]
         return [each for each in sentences if each]

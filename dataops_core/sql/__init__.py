@@ -2,7 +2,7 @@
 
 from dataops_core.sql.database import Change, Database
 from dataops_core.sql.helpers import HELPERS, helper_help
-from dataops_core.sql.results import RowLimit, Rows, render_rows
+from dataops_core.sql.results import RowLimit, Rows, render_rows, rows_shown
 from dataops_core.sql.syntax import MAX_SQL_CHARS, quote_name, quote_text
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "quote_name",
     "quote_text",
     "render_rows",
+    "rows_shown",
 ]

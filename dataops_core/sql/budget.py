@@ -14,7 +14,10 @@ from dataops_core.errors import InvalidAction
 _MIB = 2**20
 _INSTRUCTIONS_PER_CHECK = 10_000
 _SECONDS_PER_CHECK = 0.02
-_ADVICE = "Look for a join without a condition or a recursion without an end, or do less at once."
+_ADVICE = (
+    "Look for a join without a condition, a recursion without an end, or a subquery that runs "
+    "again for every row: group once and join to that, as in UPDATE ... FROM."
+)
 
 
 @dataclass(frozen=True, slots=True)

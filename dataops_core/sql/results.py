@@ -86,6 +86,12 @@ def render_rows(
     return "\n".join(lines)
 
 
+def rows_shown(rendered: str) -> int:
+    """How many rows `render_rows` had room for."""
+    last_line = rendered.rpartition("\n")[2]
+    return rendered.count("\n") - last_line.startswith(("(Cut: ", "(No rows.)"))
+
+
 def _line(values: Sequence[object], max_cell: int, max_chars: int) -> str:
     line = _SEPARATOR.join(_cell(value, max_cell) for value in values)
     mark = "…(cut)"

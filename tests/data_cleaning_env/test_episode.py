@@ -152,3 +152,17 @@ def test_the_oracles_hard_episode_reads_under_15000_characters():
     episode = CATALOG.reset(task_id=HARD)
     steps = [episode.opening(), *map(episode.step, episode.solution())]
     assert sum(len(step.observation["text"]) for step in steps) < 15_000
+
+
+def test_a_view_that_is_cut_says_where_to_read_on():
+    episode = CATALOG.reset(task_id="clean_large", domain="customers", seed=1)
+    text = episode.step({"action_type": "view_rows", "offset": 10, "limit": 100}).observation[
+        "text"
+    ]
+    *_, last_row, note = text.splitlines()
+    assert note.endswith(f"from offset {last_row.split()[0]}.")
+
+
+def test_outside_classic_the_last_text_has_the_outcome():
+    last = CATALOG.reset(reward_mode="outcome").step({"action_type": "submit"}).observation
+    assert last["text"] == last["last_action_result"] + "\nOutcome: 0.0000"

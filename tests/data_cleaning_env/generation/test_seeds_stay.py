@@ -19,10 +19,10 @@ def digest(instances):
 @pytest.mark.parametrize(
     ("size", "split", "count", "expected"),
     [
-        ("small", "train", 60, "b8ac34683d3787a0"),
-        ("small", "transfer", 20, "82ad98370eb557a0"),
-        ("medium", "test", 15, "3911042f3c1bc473"),
-        ("large", "train", 2, "8dc8c4e36e4b03e1"),
+        ("small", "train", 60, "6a8eef1605d29158"),
+        ("small", "transfer", 20, "70b9b491a660d4a5"),
+        ("medium", "test", 15, "c3db4df73976892d"),
+        ("large", "train", 2, "6cb16ab5247746fa"),
     ],
 )
 def test_generated_tasks(size, split, count, expected):
@@ -32,4 +32,4 @@ def test_generated_tasks(size, split, count, expected):
 def test_a_users_clean_table():
     clean = generated("medium", domain="orders", corruptions=["placeholder"], seed=0)
     table = UserTable(clean.columns, clean.truth())
-    assert digest(table.instance(seed=seed) for seed in range(10)) == "f3ca9311f981b940"
+    assert digest(table.instance(seed=seed) for seed in range(10)) == "afbd019488421922"
