@@ -35,6 +35,8 @@ def read_amount(value: str) -> Amount | None:
     if match is None:
         return None
     sign, before, digits, after = match.groups()
+    if before.isalpha() and after:
+        return None  # A label, such as Q1a.
     texts = []
     if _POINT_STYLE.fullmatch(digits):
         texts.append(digits.replace(",", ""))

@@ -8,7 +8,7 @@ from datetime import date
 from data_cleaning_env.agents.solver.forms import Code, Date, Form, Text, dates
 from data_cleaning_env.agents.solver.forms.words import RECASE
 from data_cleaning_env.agents.solver.inference.frames import guess_frames
-from data_cleaning_env.agents.solver.inference.quantities import guess_quantity
+from data_cleaning_env.agents.solver.inference.quantities import guess_grouped, guess_quantity
 from data_cleaning_env.agents.solver.inference.sampling import LEAST_VALUES, share, thinned
 from data_cleaning_env.agents.solver.text import may_be_placeholder
 
@@ -77,7 +77,7 @@ def guess_form(counts: Counter[str]) -> Form | None:
     if sample.total() < LEAST_VALUES:
         return None
     guesses: tuple[Callable[[Counter[str]], Form | None], ...]
-    guesses = (_guess_date, _guess_code, guess_quantity, guess_frames, _guess_case)
+    guesses = (_guess_date, _guess_code, guess_grouped, guess_quantity, guess_frames, _guess_case)
     return next(filter(None, (guess(sample) for guess in guesses)), None)
 
 
@@ -125,6 +125,8 @@ def _guess_code(sample: Counter[str]) -> Form | None:
 def _guess_case(sample: Counter[str]) -> Form | None:
     """One case, where the exceptions are all in one case too: names in mixed case are meant."""
     words = [value for value in sample if value.lower() != value.upper()]
+    if len(sample) < 0.1 * sample.total():
+        return None  # Recurring values are better judged against each other.
     if len(words) < max(LEAST_VALUES, 0.9 * len(sample)):
         return None
     for case, recase in RECASE.items():

@@ -12,6 +12,7 @@ from data_cleaning_env.agents.solver.inference.quantities import unit_named
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _HOLE = "\0"
+_MINUTES = f"{_HOLE}min"
 _HOURS_AND_MINUTES = re.compile(
     r"([0-9]{1,3}) ?h(?:ou)?r?s?\.?(?: ?([0-9]{1,2}) ?m(?:in(?:ute)?s?)?\.?)?", re.IGNORECASE
 )
@@ -48,16 +49,17 @@ class Frames(Form):
             if len(words) == len(numbers) + 1:
                 return "".join(map("".join, zip(words, [*numbers, ""], strict=True)))
         duration = _HOURS_AND_MINUTES.fullmatch(value)
-        if duration and _gist(self.usual[0]) == f"{_HOLE}min":
+        if duration and _gist(self.usual[0]) == _MINUTES:
             return self.usual[0].replace(_HOLE, str(int(duration[1]) * 60 + int(duration[2] or 0)))
         return None
 
 
 def _is_misspelling(frame: str, usual: str) -> bool:
-    """Short words are left alone: `5 mg` is no slip for `5 kg`, nor `p.m.` for `a.m.`."""
+    """Codes and short words are left alone: `5 mg` is no slip for `5 kg`."""
     letters = sum(map(str.isalpha, usual))
     return (
         letters > _LETTERS_A_SLIP
+        and " " in usual
         and len(frame) == len(usual)
         and frame.find(_HOLE) == usual.find(_HOLE)
         and Hamming.distance(frame, usual) <= letters // _LETTERS_A_SLIP
@@ -77,4 +79,6 @@ def guess_frames(sample: Counter[str]) -> Frames | None:
     covered = sum(framed[frame] for frame in usual.values())
     if framed.total() < 0.5 * sample.total() or covered < 0.6 * framed.total():
         return None
+    if next(iter(usual)) == _MINUTES:
+        return Frames((usual[_MINUTES],))  # Hours and minutes are then converted, however common.
     return Frames(tuple(usual.values()))

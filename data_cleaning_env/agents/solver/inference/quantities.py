@@ -39,6 +39,8 @@ _SPELLINGS = (
     "pc piece",
 )
 _UNIT_OF = {word: line.split()[0] for line in _SPELLINGS for word in line.split()}
+_GROUPED = re.compile("[0-9]{1,3}(?:,[0-9]{3})*")
+_UNGROUPED = re.compile("[1-9][0-9]{3,17}")
 # Binary floating point leaves digits past these that no one wrote.
 _MEANT_DIGITS = 14
 
@@ -83,7 +85,10 @@ class Quantity(Form):
             return None
         number = amount.readings[0]
         if self.high is not None and number > 10 * self.high:
-            number = number / 100 if self.unit == "%" else amount.readings[-1]
+            if self.unit == "%":
+                number /= 100
+            elif self.decimals != 0:
+                number = amount.readings[-1]
         return self._restyled(written(Decimal(f"{number:.{_MEANT_DIGITS}g}"), None))
 
     def _restyled(self, plain: str) -> str:
@@ -97,6 +102,22 @@ class Quantity(Form):
             return plain
         styled = written(number, decimals)
         return styled if Decimal(styled) == number else plain
+
+
+class Grouped(Form):
+    """Whole numbers with a comma between thousands."""
+
+    def fits(self, value: str) -> bool:
+        return _GROUPED.fullmatch(value) is not None
+
+    def mend(self, value: str) -> str | None:
+        return f"{int(value):,}" if _UNGROUPED.fullmatch(value) else None
+
+
+def guess_grouped(sample: Counter[str]) -> Grouped | None:
+    with_commas = share(sample, lambda value: "," in value)
+    is_usual = with_commas > 2 * share(sample, _UNGROUPED.fullmatch)
+    return Grouped() if is_usual and share(sample, _GROUPED.fullmatch) > 0.7 else None
 
 
 def guess_quantity(sample: Counter[str]) -> Quantity | None:

@@ -43,7 +43,7 @@ def reconcile(sheet: Sheet) -> bool:
 def _find_layout(sheet: Sheet) -> Layout | None:
     """Each row is one named source on one thing, and every other column is a fact about that."""
     counts = {name: sheet.counts(name) for name in sheet.columns}
-    described = [name for name in counts if 1 < len(counts[name]) < len(sheet)]
+    described = [name for name in counts if 1 < len(counts[name]) < 0.9 * len(sheet)]
     chance = {name: chance_of_agreeing(counts[name]) for name in described}
     recurring = [
         name
@@ -53,7 +53,7 @@ def _find_layout(sheet: Sheet) -> Layout | None:
     for thing in recurring:
         pairs = pairs_in_groups(sheet[thing])
         agree = {name: agreement(sheet[name], pairs) for name in described if name != thing}
-        facts = [name for name in agree if agree[name] >= 0.25 + 0.75 * chance[name]]
+        facts = [name for name in agree if agree[name] >= 0.1 + 0.9 * min(4 * chance[name], 0.9)]
         others = [name for name in agree if name not in facts]
         disputed = [name for name in facts if agree[name] < 0.9 and chance[name] < 0.1]
         if len(others) == 1 and len(disputed) > 1:
@@ -87,7 +87,8 @@ def _pooled(votes: Counter[str]) -> Counter[str]:
     pooled: Counter[str] = Counter()
     for value, weight in votes.items():
         within = (other for other in votes if " " in other and f" {other} " in f" {value} ")
-        pooled[min(within, key=len, default=value)] += weight
+        serious = (other for other in within if 3 * votes[other] >= weight)
+        pooled[min(serious, key=len, default=value)] += weight
     return pooled
 
 

@@ -73,7 +73,9 @@ def near_misses(sheet: Sheet, name: str, dependencies: list[Dependency]) -> dict
     if len(repairs) < 0.4 * rare or _is_crowded(kept):
         return {}
     values = sheet[name]
-    odd_rows = [at for at, value in enumerate(values) if value in repairs]
+    odd_rows = [
+        at for at, value in enumerate(values) if value in repairs or 0 < counts[value] < _FREQUENT
+    ]
     ruled = {values[at] for at in ruled_rows(sheet, name, odd_rows)}
     return {
         value: meant

@@ -37,6 +37,8 @@ def column(usual, odd):
         (["12.50", "3.99"], "7.5", "7.50"),
         (["12.50", "3.99"], "1O.25", "10.25"),
         (["12", "7"], "N/A", ""),
+        (["1,200", "75"], "34000", "34,000"),
+        (["1200", "75"], "34,000", "34000"),
         (["01001", "35233"], "2134", "02134"),
         (["205-325-8100"], "(334) 793 8701", "334-793-8701"),
         (["37 patients", "8 patients"], "619 paxienxs", "619 patients"),
@@ -131,3 +133,8 @@ CELLS = st.sampled_from(["", "1", "-0", "1e400", "9999-12-31", "1,5", "0%", "a",
 def test_any_table_keeps_its_shape(runs):
     rows = [{"a": a, "b": b} for a, b, times in runs for _ in range(times)]
     assert [list(map(type, row.values())) for row in repaired(rows)] == [[str, str]] * len(rows)
+
+
+def test_labels_around_a_digit_are_not_numbers_with_units():
+    rows = [{"item": f"S{n % 4}{verb}"} for n in range(20) for verb in ("Want", "Do", "Shout")]
+    assert repaired(rows) == rows

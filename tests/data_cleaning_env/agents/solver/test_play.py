@@ -1,4 +1,5 @@
 import ast
+import csv
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from data_cleaning_env.tables import table_task
 from dataops_core.agent import play
 from dataops_core.catalog import Catalog
 from dataops_core.episode import INVALID_PREFIX
+from tests.data_cleaning_env.agents.solver.pairs import repaired
 
 RAHA = Path(__file__).parents[5] / "shared" / "data" / "raha"
 needs_raha = pytest.mark.skipif(not RAHA.is_dir(), reason="Raha's public pairs are not here")
@@ -57,6 +59,15 @@ def test_repairs_the_public_pairs(name, f1):
 def test_repairs_dirt_injected_into_a_clean_table(name):
     task = table_task(name, RAHA / name / "clean.csv")
     assert mean_outcome(3, task, task_id=task.id) >= 0.95
+
+
+@needs_raha
+@pytest.mark.parametrize("name", ["hospital", "beers"])
+def test_changes_next_to_nothing_in_a_clean_table(name):
+    with (RAHA / name / "clean.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    changed = sum(before != after for before, after in zip(rows, repaired(rows), strict=True))
+    assert changed < 0.01 * len(rows)
 
 
 def test_odd_names_and_values_reach_the_table_intact(tmp_path):
