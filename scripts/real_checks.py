@@ -85,7 +85,7 @@ def grpo() -> None:
         run(
             *(sys.executable, "examples/train_grpo.py", "--model", MODEL, "--task", "task_1"),
             *("--steps", 2, "--rollouts", 2, "--max-tokens", 128),
-            *("--shots", Path(folder, "shots.json")),
+            *("--shots", Path(folder, "shots.json"), "--temperature", 0.5),
             *("--chat-template", tool_template(), "--output", folder),
         )
         state = json.loads(Path(folder, "trainer_state.json").read_text())
