@@ -59,15 +59,15 @@ class CleaningObservationFields(ObservationFields):
         description="The whole table on starter tasks; otherwise the rows last asked for"
     )
     columns: list[str] = Field(description="Every field but id")
-    row_count: int
+    row_count: int = Field(description="Records that remain")
     task_description: str
-    difficulty: str
+    difficulty: str = Field(description="easy, medium or hard")
     total_issues: int | None = Field(description="Outside classic, null until the end")
     issues_fixed: int | None = Field(description="Outside classic, null until the end")
     current_score: float | None = Field(description="Outside classic, null until the end")
     query_result: QueryResult | None = Field(default=None, description="After a SELECT")
     profile: Json | None = Field(default=None, description="After profile_column")
-    grade: CleaningGrade | None = None
+    grade: CleaningGrade | None = Field(default=None, description="Null until the end")
 
 
 class CleaningStateFields(StateFields):

@@ -71,11 +71,11 @@ class ObservationFields(BaseModel):
     done: bool = False
     reward: bool | int | float | None = None
     metadata: Json = Field(default_factory=dict)
-    task_id: str
-    actions_taken: int
-    max_actions: int
+    task_id: str = Field(description="The task being played")
+    actions_taken: int = Field(description="Invalid ones included")
+    max_actions: int = Field(description="The budget")
     truncated: bool = Field(description="Whether the budget ended the episode")
-    last_action_result: str
+    last_action_result: str = Field(description="What the action did, in one line")
     text: str = Field(description="The brief at reset; afterwards this action's result")
 
 

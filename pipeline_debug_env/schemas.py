@@ -46,23 +46,23 @@ class PipelineGrade(Grade):
 class PipelineObservationFields(ObservationFields):
     model_config = ConfigDict(title="PipelineDebugObservation")
 
-    current_node: str
+    current_node: str = Field(description="The node that the next fields describe")
     node_type: Literal["data_source", "processor", "output"]
     node_description: str = Field(description="The node's contract")
     schema_info: Json = Field(description="Declared columns; after check_schema, actual ones too")
-    sql: str | None
+    sql: str | None = Field(description="Null for a source")
     row_count: int | None = Field(description="Null when the node did not build")
-    parents: list[str]
-    children: list[str]
-    visited_nodes: list[str]
-    error_log: str
+    parents: list[str] = Field(description="The nodes that it reads")
+    children: list[str] = Field(description="The nodes that read it")
+    visited_nodes: list[str] = Field(description="In the order of first visits")
+    error_log: str = Field(description="The incident, as the run reported it")
     graph: dict[str, list[str]] | None = Field(default=None, description="Parents, at reset")
     sample: QueryResult | None = Field(default=None, description="Some of the node's rows")
     tests: list[Json] | None = Field(default=None, description="The node's tests and results")
     build_error: str | None = Field(default=None, description="Why the node did not build")
     query_result: QueryResult | None = Field(default=None, description="After run_query")
     history: Json | None = Field(default=None, description="After view_history")
-    grade: PipelineGrade | None = None
+    grade: PipelineGrade | None = Field(default=None, description="Null until the end")
 
 
 class PipelineStateFields(StateFields):

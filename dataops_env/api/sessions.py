@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Step
-from dataops_core.errors import shown
 from dataops_core.schemas import Json
 from dataops_core.task import Setup
 from dataops_env.api.errors import Refusal
@@ -14,6 +13,7 @@ from dataops_env.api.hosting import BASE_BYTES, Game, InlineGame, host
 from dataops_env.api.metrics import Metrics
 from dataops_env.api.pool import WorkerPool
 from dataops_env.api.settings import Settings
+from dataops_env.api.wire import refuse_long_values
 
 # What a message up to this size can add to an episode is within BASE_BYTES' margin.
 _SMALL_MESSAGE = 512
@@ -99,10 +99,7 @@ class Sessions:
             session.expire()
 
     def _admit(self, game: Game, action: Json, message_size: int) -> None:
-        limit = self._settings.max_value_chars
-        for name, value in action.items():
-            if isinstance(value, str) and len(value) > limit and name != "sql":
-                raise Refusal.too_large(f"The value of {shown(name)}", limit, "characters")
+        refuse_long_values(action, self._settings.max_value_chars)
         if message_size > _SMALL_MESSAGE:
             self._make_room(message_size)
             if isinstance(game, InlineGame) and not game.episode.done:

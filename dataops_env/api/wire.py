@@ -27,6 +27,13 @@ def as_object(value: object, what: str) -> Json:
     return value
 
 
+def refuse_long_values(action: Json, limit: int) -> None:
+    """SQL is left to the sandbox's own limit, which admits bulk edits."""
+    for name, value in action.items():
+        if isinstance(value, str) and len(value) > limit and name != "sql":
+            raise Refusal.too_large(f"The value of {shown(name)}", limit, "characters")
+
+
 def dump_action(action: Mapping[str, Any]) -> bytes:
     try:
         return orjson.dumps(action)
