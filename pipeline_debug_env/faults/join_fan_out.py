@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from pipeline_debug_env.warehouse.fault import TransformFault, with_matches
 from pipeline_debug_env.warehouse.models import Match, Model
@@ -18,10 +19,15 @@ def _variants(model: Model, specs: Specs) -> Iterator[Model]:
     return with_matches(model, narrowed)
 
 
+def _comparable(one: str, other: str) -> bool:
+    return one == other or (one.endswith("_date") and other.endswith("_date"))
+
+
 def _precursors(model: Model, specs: Specs) -> Iterator[Model]:
     def widened(match: Match) -> list[Match]:
         ours = [column.name for column in specs[model.inputs[0]].columns]
-        keys = [(each.name, each.name) for each in specs[match.table].columns if each.name in ours]
+        theirs = [column.name for column in specs[match.table].columns]
+        keys = [(one, other) for one, other in product(ours, theirs) if _comparable(one, other)]
         return [replace(match, keys=(*match.keys, key)) for key in keys if key not in match.keys]
 
     return with_matches(model, widened)

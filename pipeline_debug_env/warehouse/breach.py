@@ -32,7 +32,7 @@ class ModelBreach:
             " and ".join(f"`{line[2:].rstrip(',')}`" for line in lines if line[0] == sign)
             for sign in "-+"
         )
-        detail = f"has {wrong} for {right}" if right else f"should not have {wrong}"
+        detail = f"has {wrong} instead of {right}" if right else f"should not have {wrong}"
         return f"{self.node} {self.summary}: its SQL {detail if wrong else f'lacks {right}'}."
 
 

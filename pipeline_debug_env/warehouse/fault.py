@@ -78,7 +78,7 @@ def whole_table(source: Source) -> list[Field]:
 def batch(table: Table, rng: Random) -> range:
     """The places of some rows that arrived together: a fault leaves the others alone."""
     count = len(table.rows)
-    size = max(2, count * rng.randint(15, 45) // 100)
+    size = max(2, count * rng.randint(6, 25) // 100)
     start = rng.randrange(max(count - size, 0) + 1)
     return range(start, min(start + size, count))
 

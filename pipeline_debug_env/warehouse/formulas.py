@@ -50,12 +50,13 @@ def operand_words(operand: Operand) -> str:
     return f"{name} ({operand_words(operand.fallback)} if missing)"
 
 
+# For a number, and for a date.
 _COMPARISONS = {
-    "=": "is",
-    ">=": "is at least",
-    "<=": "is at most",
-    ">": "is above",
-    "<": "is below",
+    "=": ("is", "is"),
+    ">=": ("is at least", "is on or after"),
+    "<=": ("is at most", "is on or before"),
+    ">": ("is above", "is after"),
+    "<": ("is below", "is before"),
 }
 
 
@@ -69,7 +70,8 @@ class Compare:
         return f"{qualify(Ref(self.column))} {self.operator} {literal(self.value)}"
 
     def words(self) -> str:
-        return f"`{self.column}` {_COMPARISONS[self.operator]} {literal(self.value)}"
+        relation = _COMPARISONS[self.operator][isinstance(self.value, str)]
+        return f"`{self.column}` {relation} {literal(self.value)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,15 +128,15 @@ class Arithmetic:
     operand: Operand
     # Makes the operand a percentage. 100 is right only for one that is not stored as an integer.
     hundred: int | float | None = None
-    for_each: str | None = None
+    per_unit_of: str | None = None
     where: Compare | None = None
 
     def sql(self, value: str, qualify: Qualify) -> str:
         operand = operand_sql(self.operand, qualify)
         if self.hundred is not None:
             result = f"{value} * (1 {self.operator} {operand} / {self.hundred})"
-        elif self.for_each:
-            result = f"{value} {self.operator} {operand} * {qualify(Ref(self.for_each))}"
+        elif self.per_unit_of:
+            result = f"{value} {self.operator} {operand} * {qualify(Ref(self.per_unit_of))}"
         else:
             result = f"{value} {self.operator} {operand}"
         if self.where:
@@ -145,7 +147,7 @@ class Arithmetic:
         return (
             f"{_OPERATORS[self.operator]} {operand_words(self.operand)}"
             + (" percent" if self.hundred else "")
-            + (f" for each `{self.for_each}`" if self.for_each else "")
+            + (f" per unit of `{self.per_unit_of}`" if self.per_unit_of else "")
             + (f" where {self.where.words()}" if self.where else "")
         )
 

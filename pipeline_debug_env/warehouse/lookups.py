@@ -152,7 +152,7 @@ def exchange_rates(site: Site) -> Source:
 
 def _design_exchange_rates(site: Site) -> Source:
     daily = site.chance(0.5)
-    days = [site.calendar.day(day) for day in (range(FIRST_DAY, TODAY) if daily else [TODAY])]
+    days = [site.calendar.day(day) for day in (range(FIRST_DAY, TODAY) if daily else [0])]
     rows = [(day, currency) for day in days for currency in CURRENCY.allowed]
     direct, inverse = RATE_OPERATORS
 
@@ -161,10 +161,11 @@ def _design_exchange_rates(site: Site) -> Source:
             (_CENTS_PER_UNIT[name] * 100 + rng.randint(-150, 150)) / 10_000 for _, name in rows
         ]
         return {
-            RATE_DATE if daily else _SYNCED: [day for day, _ in rows],
+            RATE_DATE: [day for day, _ in rows],
             CURRENCY.name: [name for _, name in rows],
             direct: rates,
             inverse: [round(1 / rate, 4) for rate in rates],
+            _SYNCED: [site.calendar.day(TODAY)] * len(rows),
         }
 
     fields = (
@@ -177,8 +178,11 @@ def _design_exchange_rates(site: Site) -> Source:
         day = Field(RATE_DATE, "TEXT", "time", bounds=(days[0], days[-1]))
         purpose, grain = "The bank's exchange rates for every day.", (RATE_DATE, CURRENCY.name)
         return Source(name, purpose, grain, (day, *fields), len(days), draw)
-    purpose = "The exchange rates of this year's budget."
-    return Source(name, purpose, (CURRENCY.name,), (*fields, _synced(site)), len(rows), draw)
+    fixed_on = Field(RATE_DATE, "TEXT", "note", "the day that the rate was fixed")
+    purpose = "The exchange rates of the current budget."
+    return Source(
+        name, purpose, (CURRENCY.name,), (*fields, fixed_on, _synced(site)), len(rows), draw
+    )
 
 
 def exclusion_list(site: Site, entity: str, purpose: str, key: Key) -> Source:

@@ -18,8 +18,10 @@ from pipeline_debug_env.warehouse.site import WEEK, Flow, Site, Warehouse
 from pipeline_debug_env.warehouse.vocabulary import Domain, Stream
 
 FEWEST_NODES, MOST_NODES = 8, 400
-# Of the nodes beyond the frame, at most this many are kept from a stream's feeds for its trunk.
-_TRUNK_NODES = 5
+# With more spare nodes than this for each feed, the trunk leaves the feeds one more rule.
+_ROOMY_FEED = 5
+# A trunk can always take these two: a model for its filter, and a second step for its totals.
+_CLOSING_NODES = 2
 _TRUNK_RULES = 3
 # Up to this size every node can be read, and naming the wrong segment would half name the cause.
 READABLE_NODES = 26
@@ -94,9 +96,9 @@ class _Layout:
         # A rule applies in the trunk or in feeds, so that no event meets it twice.
         rules = rng.sample(stream.rules, len(stream.rules))
         share = self.spare - keep
-        cut = _TRUNK_RULES - (share > _TRUNK_NODES * len(site.segments))
+        cut = _TRUNK_RULES - (share > _ROOMY_FEED * len(site.segments))
         central, local = rules[:cut], rules[cut:]
-        for_trunk = min(rng.randint(share // 5, share * 2 // 3), _TRUNK_NODES)
+        for_trunk = min(rng.randint(share // 5, share * 2 // 3), cut + _CLOSING_NODES)
         flows = []
         for place, segment in enumerate(site.segments):
             unclaimed = max(self.spare - keep - for_trunk, 0)

@@ -87,7 +87,7 @@ def marts(site: Site, weeklies: list[tuple[Stream, Model]], chained: bool) -> li
     stages = [(headline, others)]
     if chained:
         stages = [(f"after_{others[0][0].figure}", others[:1]), (headline, others[1:])]
-    models = []
+    models: list[Model] = []
     for result, joined in stages:
         keys = tuple((name, name) for name in base.grain)
         parts = [(stream, Ref(stream.figure, model.name, fallback=0.0)) for stream, model in joined]
@@ -119,7 +119,7 @@ def report(site: Site, base: Model, stream: Stream, figure: str) -> Model:
     each = of(figure, Arithmetic("/", Ref(_count_name(stream))))
     return Model(
         name=f"rpt_weekly_{figure}",
-        purpose=f"The weekly {figure.replace('_', ' ')} report, which finance checks against its ledger.",
+        purpose=f"The weekly report of `{figure}`, which finance checks against its ledger.",
         grain=base.grain,
         inputs=(base.name,),
         outputs=carried(

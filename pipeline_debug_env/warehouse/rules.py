@@ -51,7 +51,7 @@ class Rated:
         table = nodes[-1]
         rate = Ref(lookup.column, table.name, fallback=0)
         if lookup.unit == "dollars":
-            step = Arithmetic(self.sign, rate, for_each=stream.quantity)
+            step = Arithmetic(self.sign, rate, per_unit_of=stream.quantity)
         else:
             stored = next(column.type for column in table.columns if column.name == lookup.column)
             step = Arithmetic(self.sign, rate, hundred=100.0 if stored == "INTEGER" else 100)
@@ -111,7 +111,7 @@ class FirstTime:
         position = Formula(Window(ranking, stream.party.name, order))
         numbered = flow.next_model(
             "sequenced",
-            f"Numbers the {stream.words} of each {stream.party.name}.",
+            f"Gives each {stream.noun} its place among those with its `{stream.party.name}`.",
             Output(Column(number, "INTEGER", required=True), position, "1 for the first"),
         )
         step = Arithmetic(self.sign, site.rng.choice(PERCENTAGES), where=Compare(number, "=", 1))

@@ -17,8 +17,8 @@ from pipeline_debug_env.warehouse.site import Warehouse
 from pipeline_debug_env.warehouse.sources import Source
 from pipeline_debug_env.warehouse.symptom import Figures, Symptom, error_log, figures, symptom_of
 
-# The rarest request, one kind of fault in the smallest warehouse, is met by 1 attempt in 100.
-_MOST_ATTEMPTS = 5_000
+# The rarest request, `wrong_grain` in the smallest warehouse, is met by about 1 attempt in 200.
+_MOST_ATTEMPTS = 20_000
 _TRIES_PER_NODE = 5
 _UNSEEN_LOADS_CHECKED = 2
 
