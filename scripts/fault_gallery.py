@@ -68,9 +68,10 @@ a formula is a column of the input, steps apply from left to right, and nothing 
 {sql}
 ```
 
-The root is drawn evenly from all nodes but the report, and its fault afterwards. Every reset runs
-the pipeline to verify that the symptom appears, that undoing the root clears it, and that undoing
-any one decoy leaves it as it is. On repair, the fault must also show on unseen rows.
+The root is drawn evenly from the nodes in which some fault reaches the report, and its fault
+afterwards. The report itself is never the root. Every reset runs the pipeline to verify that the
+symptom appears, that undoing the root clears it, and that undoing any one decoy leaves it as it is.
+On repair, the fault must also show on unseen rows.
 
 ## Domains
 
@@ -80,7 +81,8 @@ any one decoy leaves it as it is. On repair, the fault must also show on unseen 
 
 {decoys}
 
-A decoy that breaks a contract is never in the root or in one of its inputs.
+The retry is the one scripted part of a log. A decoy that breaks a contract is never in the root
+or in one of its inputs.
 
 ## Histories
 
@@ -109,8 +111,16 @@ module is played once a new version lists it.
 
 ## What a reset costs
 
-`python -m benchmarks.pipeline_scale` measures these, and fails if one is past its limit. On 2 cores
-with Python 3.11, a medium reset takes COSTS
+From `python -m benchmarks.pipeline_scale`, on 2 cores with Python 3.11. It fails past a limit.
+
+| measure | result | limit |
+|---|---|---|
+| Medium reset with its verification (20 ms), in plain builds of its pipeline (3.3 ms) | 5.9 | 8 |
+| Reset of 100 nodes (59 ms), in resets of 25 | 3.6 | 6 |
+| Reset of 400 nodes (175 ms), in resets of 100 | 3.0 | 6 |
+| Largest idle medium episode, in MB | 0.43 | 1 |
+
+The past runs are not part of a reset: an episode's first `view_history` builds them.
 """
 
 

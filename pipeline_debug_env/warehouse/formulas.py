@@ -227,7 +227,6 @@ Ranking = Literal["row_number", "rank"]
 _AGGREGATES = {
     "sum": ("sum({})", "the sum of `{}`"),
     "max": ("max({})", "the largest `{}`"),
-    "distinct": ("count(distinct {})", "the number of distinct `{}`"),
     "count": ("count(*)", "the number of rows"),
 }
 

@@ -6,14 +6,14 @@ from itertools import chain, islice
 from random import Random
 
 from pipeline_debug_env.judge import same_rows
-from pipeline_debug_env.pipeline import Incident, Pipeline, Sources
+from pipeline_debug_env.pipeline import DataTest, Incident, Node, Pipeline, Sources
 from pipeline_debug_env.runner import Run, Snapshot
 from pipeline_debug_env.warehouse import decoys
 from pipeline_debug_env.warehouse.breach import Breach, breaches, commit, spoiled, undoing
 from pipeline_debug_env.warehouse.data_tests import upheld_tests
 from pipeline_debug_env.warehouse.discovery import all_domains, all_faults
 from pipeline_debug_env.warehouse.planner import plan
-from pipeline_debug_env.warehouse.site import Warehouse
+from pipeline_debug_env.warehouse.site import Spec, Warehouse
 from pipeline_debug_env.warehouse.sources import Source
 from pipeline_debug_env.warehouse.symptom import Figures, Symptom, error_log, figures, symptom_of
 
@@ -145,13 +145,16 @@ def _with_decoys(
         # Old failures stand in for the decoys that this warehouse has no place for.
         count = recipe.decoys - len(harmless) - len(retries)
         old_failures = decoys.old_failures(warehouse, run, built, count, rng)
-    nodes = []
-    for node in run.pipeline:
-        tests = {test.name: test for test in upheld_tests(warehouse.specs[node.name], rng)}
-        if old := old_failures.get(node.name):
-            tests[old.name] = old
-        nodes.append(replace(node, tests=tuple(tests[name] for name in sorted(tests))))
-    run.pipeline = Pipeline(nodes)
+    run.pipeline = Pipeline(
+        _tested(node, warehouse.specs[node.name], old_failures.get(node.name), rng)
+        for node in run.pipeline
+    )
     log = error_log(run, warehouse, symptom, retries)
     incident = Incident(run.pipeline, log, root.node, root.kind, root.explanation())
     return Scenario(warehouse, sources, root, harmless, retries, symptom, incident, run.snapshot())
+
+
+def _tested(node: Node, spec: Spec, old_failure: DataTest | None, rng: Random) -> Node:
+    """In the order of their names, so that an old failure does not stand out by its place."""
+    tests = {test.name: test for test in (*upheld_tests(spec, rng), old_failure) if test}
+    return replace(node, tests=tuple(tests[name] for name in sorted(tests)))
