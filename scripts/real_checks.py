@@ -32,9 +32,9 @@ def require(condition: object, problem: str) -> None:
         sys.exit(f"The check failed: {problem}.")
 
 
-def tool_template(name: str = "qwen2_5") -> str:
+def tool_template() -> str:
     """SmolLM2's own chat template knows no tools. Qwen's has the same special tokens."""
-    return str(files("trl") / "chat_templates" / f"{name}.jinja")
+    return str(files("trl") / "chat_templates" / "qwen2_5.jinja")
 
 
 @app.command()
@@ -49,8 +49,9 @@ def model(llama_server: str) -> None:
         serve += ["--threads", 1, "--jinja", "--chat-template-file", tool_template()]
         with Server(serve, port) as server:
             command = [DATAOPS, "eval", "--agent", "llm", "--model", MODEL, "--max-tokens", 40]
-            command += ["--base-url", f"{server.url}/v1", "--task", "task_1", "--episodes", 1]
-            for flags in ([], ["--no-tools", "--extra-body", json.dumps(_only_actions("task_1"))]):
+            command += ["--base-url", f"{server.url}/v1", "--episodes", 1]
+            command += ["--task", "pipeline_small", "--option", "max_actions=3"]
+            for flags in ([], ["--no-tools", "--extra-body", json.dumps(_only_actions())]):
                 run(*command, *flags, "--log", log, OPENAI_API_KEY="none")
         texts = [text for record in read_log(log).records for text in record.texts[1:]]
         valid = sum(not text.startswith(INVALID_PREFIX) for text in texts)
@@ -59,10 +60,10 @@ def model(llama_server: str) -> None:
         run(DATAOPS, "replay", log)
 
 
-def _only_actions(task_id: str) -> Json:
+def _only_actions() -> Json:
     """Request fields that hold a model to well-formed actions. So small a one needs that."""
-    episode = build_catalog().reset(task_id=task_id)
-    choices = {"action_type": episode.setup.actions, "node": episode.opening().observation["graph"]}
+    graph = build_catalog().reset(task_id="pipeline_small", seed=0).opening().observation["graph"]
+    choices = {"action_type": ["inspect_node", "check_schema", "submit_root_cause"], "node": graph}
     schema = {
         "type": "object",
         "properties": {name: {"enum": list(values)} for name, values in choices.items()},
