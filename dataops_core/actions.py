@@ -1,6 +1,5 @@
 """Actions: what a task offers, and how whatever an agent sent is read as one of them."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -38,9 +37,10 @@ class Argument:
             if "\0" in value or not (value.isascii() or _is_unicode(value)):
                 raise InvalidAction(f"{self.name} holds a NUL or a lone surrogate. Remove it.")
             return value
-        if type(value) is int and abs(value) < 10**30:
+        # A JSON parser may have rounded a longer number, and the cell would differ by transport.
+        if type(value) is int and -(2**63) < value < 2**63:
             return str(value)
-        if isinstance(value, float) and math.isfinite(value):
+        if isinstance(value, float) and abs(value) < 2**53:
             return repr(value)
         raise InvalidAction(f"{self.name} must be a string, not {shown(value)}.")
 

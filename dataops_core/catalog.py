@@ -65,6 +65,9 @@ class Catalog:
         """Check a reset's arguments, and draw a seed if one is needed. This is quick."""
         given = {key: value for key, value in arguments.items() if value is not None}
         known = {key: given.pop(key) for key in ResetArguments.model_fields if key in given}
+        for key in ("task_id", "reward_mode", "split"):
+            if not isinstance(known.get(key, ""), str):
+                known[key] = shown(known[key])  # refused below, with the valid names
         reset = checked(ResetArguments, known)
         split = _one_of("split", reset.split, SPLITS) if reset.split is not None else None
         offering = [task.id for task in self.tasks if split is None or split in task.splits]

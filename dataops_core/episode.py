@@ -22,6 +22,10 @@ class Step:
     reward: float | None
     done: bool
 
+    @property
+    def was_invalid(self) -> bool:
+        return str(self.observation["last_action_result"]).startswith(INVALID_PREFIX)
+
 
 @dataclass(slots=True)
 class Effect:
@@ -105,18 +109,15 @@ class Episode(ABC):
         )
 
     def _finish(self, effect: Effect) -> None:
-        self.truncated = not effect.ends
+        self.truncated = self.actions_taken >= self.setup.max_actions
         self.grade = {
             **self._grade(),
             "seed": self.setup.seed,
             "split": self.setup.split,
             "task_version": self.setup.task_version,
         }
-        summary = self._summary(self.grade)
-        if self.truncated:
-            effect.message = f"{effect.message} Out of actions! {summary}"
-        else:
-            effect.message = f"{effect.message} {summary}"
+        cause = "" if effect.ends else " Out of actions!"
+        effect.message = f"{effect.message}{cause} {self._summary(self.grade)}"
 
     def _reward(self, effect: Effect) -> float:
         mode = self.setup.reward_mode

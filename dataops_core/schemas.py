@@ -74,7 +74,7 @@ class ObservationFields(BaseModel):
     task_id: str = Field(description="The task being played")
     actions_taken: int = Field(description="Invalid ones included")
     max_actions: int = Field(description="The budget")
-    truncated: bool = Field(description="Whether the budget ended the episode")
+    truncated: bool = Field(description="Whether the last of the budget was used")
     last_action_result: str = Field(description="What the action did, in one line")
     text: str = Field(description="The brief at reset; afterwards this action's result")
 

@@ -14,6 +14,7 @@ from dataops_env.api.service import Service
 def about_routes(service: Service, catalog: Catalog) -> APIRouter:
     router = APIRouter(tags=["About"], responses=REFUSALS)
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health")
     async def health() -> dict[str, str]:
         """Answers while the server is up. It needs no API key."""

@@ -36,6 +36,10 @@ class InlineGame:
         self.setup = episode.setup
         self.size = BASE_BYTES
 
+    @property
+    def done(self) -> bool:
+        return self.episode.grade is not None
+
     async def step(self, action: Mapping[str, Any]) -> Step:
         return self.episode.step(action)
 
@@ -67,6 +71,10 @@ class WorkerGame:
     def size(self) -> int:
         return BASE_BYTES + len(self._snapshot.data) + sum(map(len, self._actions))
 
+    @property
+    def done(self) -> bool:
+        return bool(self._state["done"])
+
     async def start(self, task: Task) -> Step:
         def job(worker: Worker) -> Played | None:
             self._last_worker = worker
@@ -81,18 +89,25 @@ class WorkerGame:
         assert played is not None
         return self._record(played)
 
-    async def step(self, action: Mapping[str, Any]) -> Step:
-        """One call at a time. A cancelled or failed one leaves the episode as it was."""
+    async def step(
+        self, action: Mapping[str, Any], make_room: Callable[[int], None] | None = None
+    ) -> Step:
+        """One call at a time. A cancelled, failed or refused one leaves the episode as it was.
+
+        `make_room` is asked for the bytes by which SQL has grown the episode, and may refuse.
+        """
         stored = wire.dump_action(action)
         quick = not action.get("sql") and len(self._snapshot.data) <= _QUICK_SNAPSHOT_BYTES
         seconds_to_spare = self._snapshot.seconds - self._replay_seconds
         try:
             played = await self._in_worker(quick, worker_jobs.step, stored, seconds_to_spare)
+            if make_room and played.snapshot and action.get("sql") and not played.step.done:
+                make_room(BASE_BYTES + len(played.snapshot.data) - self.size)
         except BaseException:
             # A worker may have played the action all the same: its copy must not be used.
             self._key = uuid.uuid4().hex
             raise
-        if not self._state["done"]:  # later steps change nothing, and no budget bounds them
+        if not self.done:  # later steps change nothing, and no budget bounds them
             self._actions.append(stored)
         return self._record(played)
 

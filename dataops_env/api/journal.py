@@ -3,12 +3,14 @@
 This is the standard library's SQLite, which the SQL sandbox's heap cap does not reach.
 """
 
+import asyncio
+import contextlib
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 import orjson
 
@@ -18,6 +20,11 @@ from dataops_env.api.errors import Refusal
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x44_4F_50_53  # "DOPS"
+_LOCK_SECONDS = 10
+# Longer than a trainer pauses. When room is short, an episode idle this long counts as abandoned.
+_ABANDONED_SECONDS = 600
+
+ResultT = TypeVar("ResultT")
 
 _TABLES = (
     """CREATE TABLE episodes (
@@ -47,6 +54,23 @@ class Entry:
     environment: str
     reset: Json
     fingerprint: str | None
+    local: bool
+
+
+class Locked(Exception):
+    """Another process is writing."""
+
+
+async def when_unlocked(write: Callable[..., ResultT], *arguments: Any) -> ResultT:
+    """Wait for the lock here. SQLite's own waiting would stop the event loop."""
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            return write(*arguments)
+        except Locked:
+            if time.monotonic() > deadline:
+                raise Refusal(429, "SERVER_BUSY", "The journal is locked. Try again.") from None
+        await asyncio.sleep(0.002)
 
 
 class Journal:
@@ -58,10 +82,13 @@ class Journal:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch(mode=0o600)  # it holds seeds and session ids
             self._db = sqlite3.connect(
-                path or ":memory:", timeout=10, isolation_level=None, check_same_thread=False
+                path or ":memory:",
+                timeout=_LOCK_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
             self._set_up(path)
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, Locked) as error:
             raise UsageError(f"Cannot use {path} as the journal: {error}.") from None
 
     def _set_up(self, path: Path | None) -> None:
@@ -81,6 +108,7 @@ class Journal:
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = NORMAL")
         self._db.execute("PRAGMA foreign_keys = ON")
+        self._db.execute("PRAGMA busy_timeout = 0")
         self._db.execute(f"PRAGMA max_page_count = {self._max_bytes // self._pragma('page_size')}")
 
     def begin(
@@ -125,17 +153,22 @@ class Journal:
 
     def find(self, session_id: str) -> Entry | None:
         row = self._db.execute(
-            "SELECT number, environment, reset, fingerprint FROM episodes WHERE session_id = ?",
+            "SELECT number, environment, reset, fingerprint, local FROM episodes"
+            " WHERE session_id = ?",
             (session_id,),
         ).fetchone()
-        return None if row is None else Entry(row[0], row[1], orjson.loads(row[2]), row[3])
+        return (
+            None
+            if row is None
+            else Entry(row[0], row[1], orjson.loads(row[2]), row[3], bool(row[4]))
+        )
 
-    def actions(self, number: int, start: int) -> list[Json]:
+    def actions(self, number: int, start: int) -> list[bytes]:
         rows = self._db.execute(
             "SELECT action FROM actions WHERE episode = ? AND position >= ? ORDER BY position",
             (number, start),
         )
-        return [orjson.loads(action) for (action,) in rows]
+        return [action for (action,) in rows]
 
     def latest_local(self, environment: str | None) -> str | None:
         row = self._db.execute(
@@ -150,18 +183,18 @@ class Journal:
             self._db.execute("DELETE FROM episodes WHERE session_id = ?", (session_id,))
 
     def prune(self, idle_seconds: float) -> None:
-        """Drop what is too old and, when room is short, episodes that have ended."""
+        """Drop what is too old and, when room is short, episodes that ended or were abandoned."""
         used = self._pragma("page_count") - self._pragma("freelist_count")
         crowded = used > self._pragma("max_page_count") // 2
+        if crowded:
+            idle_seconds = min(idle_seconds, _ABANDONED_SECONDS)
         # A batch at a time, since this runs on the event loop.
-        oldest = (
-            "DELETE FROM episodes WHERE number IN"
-            " (SELECT number FROM episodes WHERE {} ORDER BY used_at LIMIT 1000)"
-        )
-        with self._writing():
-            self._db.execute(oldest.format("used_at < ?"), (time.time() - idle_seconds,))
-            if crowded:
-                self._db.execute(oldest.format("done"))
+        with contextlib.suppress(Locked), self._writing():
+            self._db.execute(
+                "DELETE FROM episodes WHERE number IN (SELECT number FROM episodes"
+                f" WHERE used_at < ? {'OR done' if crowded else ''} ORDER BY used_at LIMIT 1000)",
+                (time.time() - idle_seconds,),
+            )
 
     def close(self) -> None:
         self._db.close()
@@ -169,7 +202,7 @@ class Journal:
     def _pragma(self, name: str) -> int:
         return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
 
-    @contextmanager
+    @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             with self._db:
@@ -178,6 +211,6 @@ class Journal:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_FULL:
                 raise Refusal.full(f"{self._max_bytes:,} bytes of REST episodes") from None
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Refusal(429, "SERVER_BUSY", "The journal is locked. Try again.") from None
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise Locked("another process has it locked") from None
             raise

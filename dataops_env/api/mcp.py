@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Request, Response
 
 from dataops_core.catalog import Catalog
-from dataops_core.episode import INVALID_PREFIX
 from dataops_core.errors import listed, shown
 from dataops_core.schemas import Json
 from dataops_env.api import descriptions, wire
@@ -87,12 +86,11 @@ async def _result(service: Service, catalog: Catalog, method: str, params: Json)
             return {
                 "content": [{"type": "text", "text": step.observation["text"]}],
                 "structuredContent": wire.step_json(step),
-                "isError": step.observation["last_action_result"].startswith(INVALID_PREFIX),
+                "isError": step.was_invalid,
             }
         case "openenv/session/create":
             setup = catalog.prepare(params)
             session_id, opening = await service.stored.reset(catalog, setup, None, local=False)
-            service.metrics.reset(setup.task_id)
             return {"session_id": session_id, **wire.step_json(opening)}
         case "openenv/session/close":
             await service.stored.close(_session_id(params))

@@ -18,6 +18,8 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
+from dataops_core.episode import Step
+
 _BUCKETS = (0.00005, 0.0001, 0.00025, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, float("inf"))
 _GAUGES = {
     "sessions": "Sessions in memory",
@@ -39,16 +41,18 @@ class Metrics:
         self._steps = [0] * len(_BUCKETS)
         self._step_seconds = 0.0
 
-    def step(self, seconds: float) -> None:
+    def step(self, step: Step, started: float, was_done: bool) -> None:
+        """`started` is by `time.perf_counter`."""
+        seconds = time.perf_counter() - started
         self._steps[bisect_left(_BUCKETS, seconds)] += 1
         self._step_seconds += seconds
+        if step.done and not was_done:
+            task_id = step.observation["task_id"]
+            self._add("ended", task_id, 1)
+            self._add("outcome", task_id, step.observation["grade"]["outcome"])
 
     def reset(self, task_id: str) -> None:
         self._add("resets", task_id, 1)
-
-    def outcome(self, task_id: str, outcome: float) -> None:
-        self._add("ended", task_id, 1)
-        self._add("outcome", task_id, outcome)
 
     def error(self, code: str) -> None:
         self._add("errors", code, 1)

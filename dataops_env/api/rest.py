@@ -84,7 +84,6 @@ def episode_routes(service: Service, catalog: Catalog) -> APIRouter:
         setup = catalog.prepare(body)
         bare = named is None and COOKIE not in request.cookies and is_local_caller(request.scope)
         started, opening = await service.stored.reset(catalog, setup, named, local=bare)
-        service.metrics.reset(setup.task_id)
         response = FastJSON({**wire.step_json(opening), "session_id": started})
         secure = request.scope["scheme"] == "https"
         for cookie in (COOKIE, _cookie(catalog.task(setup.task_id).environment)):
@@ -114,6 +113,10 @@ def _cookie(environment: str | None) -> str:
 
 
 def _named_session(body: Json, queried: str | None) -> str | None:
+    for key in body:
+        # Passed over, a misspelt id would send the action to the latest local episode.
+        if key != "session_id" and key.lower().startswith("session"):
+            raise Refusal.invalid(f'Write "session_id", not {shown(key)}.')
     named = queried if body.get("session_id") is None else body["session_id"]
     if named is not None and not (isinstance(named, str) and named):
         raise Refusal.invalid(f"session_id must be the string from /reset, not {shown(named)}.")

@@ -27,9 +27,9 @@ class Service:
         self.settings = settings
         self.metrics = Metrics(metrics_folder)
         self.pool = WorkerPool(settings.heavy_workers, settings.max_heavy_jobs)
-        self.sessions = Sessions(settings, self.pool, self.metrics)
+        self.sessions = Sessions(settings, self.pool)
         self.journal = Journal(settings.journal, settings.max_journal_bytes)
-        self.stored = StoredEpisodes(self.sessions, self.journal)
+        self.stored = StoredEpisodes(self.sessions, self.journal, self.metrics)
 
     def refusal(self, error: Exception) -> Refusal:
         """Count a failed request, and log it if the fault is ours."""

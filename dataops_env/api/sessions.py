@@ -4,13 +4,14 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 
+import orjson
+
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Step
 from dataops_core.schemas import Json
 from dataops_core.task import Setup
 from dataops_env.api.errors import Refusal
 from dataops_env.api.hosting import BASE_BYTES, Game, InlineGame, host
-from dataops_env.api.metrics import Metrics
 from dataops_env.api.pool import WorkerPool
 from dataops_env.api.settings import Settings
 from dataops_env.api.wire import refuse_long_values
@@ -31,10 +32,9 @@ class Session:
 
 
 class Sessions:
-    def __init__(self, settings: Settings, pool: WorkerPool, metrics: Metrics) -> None:
+    def __init__(self, settings: Settings, pool: WorkerPool) -> None:
         self._settings = settings
         self._pool = pool
-        self._metrics = metrics
         self._small_message = min(_SMALL_MESSAGE, settings.max_value_chars)
         self._open: set[Session] = set()
         # Those that can be rebuilt, and so give way to others; the longest unused first.
@@ -73,24 +73,23 @@ class Sessions:
         return opening
 
     async def step(self, session: Session, action: Json, message_size: int) -> Step:
+        """Play a caller's action, within the limits. A refusal changes nothing."""
         game = session.game
         if game is None:
             raise Refusal(400, "SESSION_ERROR", "There is no episode yet. Send a reset first.")
-        started = time.perf_counter()
         if message_size > self._small_message:
-            self._admit(game, action, message_size)
+            refuse_long_values(action, game.setup, self._settings.max_value_chars)
+            self._make_room(message_size if message_size > _SMALL_MESSAGE else 0)
         if isinstance(game, InlineGame):
-            was_done = game.episode.grade is not None
             step = game.episode.step(action)
         else:
-            was_done = game.state()["done"]
-            step = await game.step(action)
-        if game.size != session.size and session in self._open:
-            self._resize(session, game.size)
-        self._metrics.step(time.perf_counter() - started)
-        if step.done and not was_done:
-            self._metrics.outcome(game.setup.task_id, step.observation["grade"]["outcome"])
+            step = await game.step(action, self._make_room)
+        self._account(session, game, step, message_size)
         return step
+
+    async def replay(self, session: Session, game: Game, action: bytes) -> None:
+        """Play an action that was admitted before."""
+        self._account(session, game, await game.step(orjson.loads(action)), len(action))
 
     def expire_idle(self) -> None:
         cutoff = time.monotonic() - self._settings.idle_timeout
@@ -98,12 +97,12 @@ class Sessions:
             self.close(session)
             session.expire()
 
-    def _admit(self, game: Game, action: Json, message_size: int) -> None:
-        refuse_long_values(action, self._settings.max_value_chars)
-        if message_size > _SMALL_MESSAGE:
-            self._make_room(message_size)
-            if isinstance(game, InlineGame) and not game.episode.done:
-                game.size += message_size
+    def _account(self, session: Session, game: Game, step: Step, message_size: int) -> None:
+        long = message_size > _SMALL_MESSAGE
+        if long and isinstance(game, InlineGame) and not (step.done or step.was_invalid):
+            game.size += message_size
+        if game.size != session.size and session in self._open:
+            self._resize(session, game.size)
 
     def _make_room(self, size: int) -> None:
         limit = self._settings.max_memory

@@ -5,12 +5,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import orjson
-from pydantic import AliasChoices, BeforeValidator, ByteSize, Field, ValidationError
+from pydantic import (
+    AliasChoices,
+    BeforeValidator,
+    ByteSize,
+    Field,
+    ValidationError,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from dataops_core.errors import UsageError
 
 KIB, MIB = 1024, 1024**2
+_PORT = 8000
 
 
 def _words(value: Any) -> Any:
@@ -35,7 +43,7 @@ class Settings(BaseSettings):
 
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: int = Field(
-        default=8000,
+        default=_PORT,
         ge=0,
         le=65535,
         validation_alias=AliasChoices("dataops_port", "port"),
@@ -90,6 +98,12 @@ class Settings(BaseSettings):
     max_journal_bytes: ByteSize = Field(
         default=ByteSize(512 * MIB), ge=64 * KIB, description="The size of the journal."
     )
+
+    @field_validator("port", mode="before")
+    @classmethod
+    def _skip_service_link(cls, value: Any) -> Any:
+        """Kubernetes sets DATAOPS_PORT=tcp://... in every pod once a Service is named dataops."""
+        return os.getenv("PORT", _PORT) if str(value).startswith("tcp://") else value
 
 
 def load_settings(**flags: Any) -> Settings:

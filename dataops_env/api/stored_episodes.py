@@ -3,9 +3,10 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from dataops_core.catalog import Catalog
@@ -16,8 +17,11 @@ from dataops_core.task import Setup
 from dataops_env.api import wire
 from dataops_env.api.errors import Refusal
 from dataops_env.api.hosting import Game
-from dataops_env.api.journal import Entry, Journal
+from dataops_env.api.journal import Entry, Journal, when_unlocked
+from dataops_env.api.metrics import Metrics
 from dataops_env.api.sessions import Session, Sessions
+
+ResultT = TypeVar("ResultT")
 
 
 @dataclass(slots=True)
@@ -38,7 +42,8 @@ def _unknown_session() -> Refusal:
 
 
 class StoredEpisodes:
-    def __init__(self, sessions: Sessions, journal: Journal) -> None:
+    def __init__(self, sessions: Sessions, journal: Journal, metrics: Metrics) -> None:
+        self._metrics = metrics
         self._sessions = sessions
         self._journal = journal
         self._loaded: dict[str, _Loaded] = {}
@@ -48,28 +53,28 @@ class StoredEpisodes:
         self, catalog: Catalog, setup: Setup, session_id: str | None, local: bool
     ) -> tuple[str, Step]:
         """Start an episode, in place of that of `session_id` if the server knows that id."""
-        if session_id is None or self._journal.find(session_id) is None:
+        replaced = None if session_id is None else self._journal.find(session_id)
+        if session_id is None or replaced is None:
             session_id = secrets.token_urlsafe(24)
         task = catalog.task(setup.task_id, setup.task_version)
         reset = {**setup.reset_arguments(), "episode_id": setup.episode_id}
+        entry = (task.environment, reset, task.fingerprint, replaced.local if replaced else local)
         async with self._turn(session_id):
-            loaded = self._load_empty(session_id)
-            opening = await self._sessions.reset(loaded.session, catalog, setup)
-            loaded.number = self._journal.begin(
-                session_id, task.environment, reset, task.fingerprint, local
-            )
+            loaded, opening = await self._load(session_id, catalog, setup)
+            loaded.number = await self._record(self._journal.begin, session_id, session_id, *entry)
+        self._metrics.reset(setup.task_id)
         return session_id, opening
 
     async def step(self, catalog: Catalog, session_id: str, action: Json) -> Step:
-        stored = wire.dump_action(action)
+        started, stored = time.perf_counter(), wire.dump_action(action)
         async with self._turn(session_id):
             while True:
                 loaded = await self._caught_up(catalog, session_id)
-                before = loaded.game.state()
+                was_done, position = loaded.game.done, loaded.game.state()["step_count"]
                 step = await self._sessions.step(loaded.session, action, len(stored))
-                if before["done"] or self._journal.append(
-                    loaded.number, before["step_count"], stored, step.done
-                ):
+                played = (loaded.number, position, stored, step.done)
+                if was_done or await self._record(self._journal.append, session_id, *played):
+                    self._metrics.step(step, started, was_done)
                     return step
                 # Another worker's action came first. Play this one after it.
                 self._unload(session_id)
@@ -77,15 +82,25 @@ class StoredEpisodes:
     async def state(self, catalog: Catalog, session_id: str) -> Json:
         async with self._turn(session_id):
             loaded = await self._caught_up(catalog, session_id)
-            self._journal.touch(loaded.number)
+            await when_unlocked(self._journal.touch, loaded.number)
             return loaded.game.state()
 
     async def close(self, session_id: str) -> None:
         async with self._turn(session_id):
             if self._journal.find(session_id) is None:
                 raise _unknown_session()
-            self._journal.forget(session_id)
+            await when_unlocked(self._journal.forget, session_id)
             self._unload(session_id)
+
+    async def _record(
+        self, write: Callable[..., ResultT], session_id: str, *arguments: Any
+    ) -> ResultT:
+        """Write what was just played. If that fails, memory is ahead of the record, and must go."""
+        try:
+            return await when_unlocked(write, *arguments)
+        except BaseException:
+            self._unload(session_id)
+            raise
 
     @asynccontextmanager
     async def _turn(self, session_id: str) -> AsyncIterator[None]:
@@ -94,10 +109,8 @@ class StoredEpisodes:
             self._set_spare(session_id, False)
             try:
                 yield
-            except BaseException:
-                self._unload(session_id)  # it may be ahead of the journal
-                raise
-            self._set_spare(session_id, True)
+            finally:
+                self._set_spare(session_id, True)
 
     async def _caught_up(self, catalog: Catalog, session_id: str) -> _Loaded:
         entry = self._journal.find(session_id)
@@ -108,18 +121,23 @@ class StoredEpisodes:
             raise Refusal(409, "SESSION_ERROR", message)
         loaded = self._loaded.get(session_id)
         if loaded is None or loaded.number != entry.number:
-            loaded = self._load_empty(session_id)
-            await self._sessions.reset(loaded.session, catalog, _setup_of(entry, catalog))
+            loaded, _ = await self._load(session_id, catalog, _setup_of(entry, catalog))
             loaded.number = entry.number
         for action in self._journal.actions(entry.number, loaded.game.state()["step_count"]):
-            await loaded.game.step(action)
+            await self._sessions.replay(loaded.session, loaded.game, action)
         return loaded
 
-    def _load_empty(self, session_id: str) -> _Loaded:
-        self._unload(session_id)
-        loaded = _Loaded(self._sessions.open(lambda: self._unload(session_id)))
-        self._loaded[session_id] = loaded
-        return loaded
+    async def _load(self, session_id: str, catalog: Catalog, setup: Setup) -> tuple[_Loaded, Step]:
+        """Start an episode in memory. If that fails, the session's old one stays."""
+        if session_id not in self._loaded:
+            session = self._sessions.open(lambda: self._unload(session_id))
+            self._loaded[session_id] = _Loaded(session)
+        loaded = self._loaded[session_id]
+        try:
+            return loaded, await self._sessions.reset(loaded.session, catalog, setup)
+        finally:
+            if loaded.session.game is None:
+                self._unload(session_id)
 
     def _unload(self, session_id: str) -> None:
         if (loaded := self._loaded.pop(session_id, None)) is not None:

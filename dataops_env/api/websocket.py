@@ -101,7 +101,9 @@ class EpisodeSocket:
         service = self._service
         if kind == "step":
             action = wire.as_object(data, 'The action in "data"')
+            started, was_done = time.perf_counter(), session.game is not None and session.game.done
             step = await service.sessions.step(session, action, len(text))
+            service.metrics.step(step, started, was_done)
             return _frame({"type": "observation", "data": wire.step_json(step)})
         if kind == "close":
             return None

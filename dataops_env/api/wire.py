@@ -8,6 +8,7 @@ import orjson
 from dataops_core.episode import Step
 from dataops_core.errors import shown
 from dataops_core.schemas import Json
+from dataops_core.task import Setup
 from dataops_env.api.errors import Refusal
 
 
@@ -27,11 +28,18 @@ def as_object(value: object, what: str) -> Json:
     return value
 
 
-def refuse_long_values(action: Json, limit: int) -> None:
-    """SQL is left to the sandbox's own limit, which admits bulk edits."""
-    for name, value in action.items():
-        if isinstance(value, str) and len(value) > limit and name != "sql":
+def refuse_long_values(action: Json, setup: Setup, limit: int) -> None:
+    """Where a task takes SQL, that is left to the sandbox's own limit, which admits bulk edits."""
+    takes_sql = any(
+        each.name == "sql" for spec in setup.actions.values() for each in spec.arguments
+    )
+    rest = {name: value for name, value in action.items() if not (takes_sql and name == "sql")}
+    for name, value in rest.items():
+        if isinstance(value, str) and len(value) > limit:
             raise Refusal.too_large(f"The value of {shown(name)}", limit, "characters")
+    # Lists and extra keys count too. As JSON, a character takes up to six bytes.
+    if len(dump_action(rest)) > (most := 6 * limit + 1024):
+        raise Refusal.too_large("The action", most, "bytes")
 
 
 def dump_action(action: Mapping[str, Any]) -> bytes:

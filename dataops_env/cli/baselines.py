@@ -92,7 +92,7 @@ def _trace(player: Player, trial: Trial) -> Record:
         if step.done:
             _say("INFO", seen["last_action_result"])
             if "root_cause" in seen["grade"]:
-                predicted = "none" if seen["truncated"] else action["node"]
+                predicted = seen["grade"]["submitted"] or "none"
                 _say("INFO", f"Predicted root cause: {predicted}")
                 _say("INFO", f"True root cause: {seen['grade']['root_cause']}")
 

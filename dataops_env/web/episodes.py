@@ -109,7 +109,7 @@ class Episodes:
             elif seat.agent or action is None:
                 raise UsageError(f"This episode is played by {seat.agent or 'you'}.")
             else:
-                wire.refuse_long_values(action, self._settings.max_value_chars)
+                wire.refuse_long_values(action, seat.game.setup, self._settings.max_value_chars)
                 size = len(wire.dump_action(action))
                 step = await seat.game.step(action)
                 seat.actions.append(action)

@@ -1,7 +1,7 @@
 """What the page is sent: the API's own answers, and which cells the visitor has changed."""
 
 from data_cleaning_env.episode import CleaningEpisode
-from dataops_core.episode import INVALID_PREFIX, Step
+from dataops_core.episode import Step
 from dataops_core.schemas import Json
 from dataops_core.task import Task
 from dataops_env.api.hosting import Game
@@ -24,7 +24,7 @@ async def frame(game: Game, step: Step, action: Json | None) -> Json:
         "observation": observation,
         "reward": step.reward,
         "done": step.done,
-        "invalid": observation["last_action_result"].startswith(INVALID_PREFIX),
+        "invalid": step.was_invalid,
         "edits": await game.read(_edits, records) if records and action else {},
     }
 

@@ -15,7 +15,8 @@ def text(catalog=CATALOG, **reset):
     ("reset", "names"),
     [
         ({"task_id": "nope"}, "task_1"),
-        ({"task_id": 5}, "string"),
+        ({"task_id": 5}, "task_1"),
+        ({"reward_mode": ["outcome"]}, "classic, outcome"),
         ({"seed": "7"}, "integer"),
         ({"seed": True}, "integer"),
         ({"seed": 1.5}, "integer"),

@@ -16,6 +16,8 @@ from tests.support.wire import FIX_EMAIL, SUBMIT
         ({**FIX_EMAIL, "record_id": 10**5000}, "must be an integer"),
         ({**FIX_EMAIL, "new_value": {"a": 1}}, "must be a string"),
         ({**FIX_EMAIL, "new_value": float("nan")}, "must be a string"),
+        ({**FIX_EMAIL, "new_value": 10**20}, "must be a string"),
+        ({**FIX_EMAIL, "new_value": 1e20}, "must be a string"),
         ({**FIX_EMAIL, "new_value": "\ud800"}, "surrogate"),
         ({**FIX_EMAIL, "colum": "email"}, "no argument 'colum'"),
     ],
@@ -57,11 +59,13 @@ def test_the_last_of_the_budget_ends_and_grades_the_episode():
     assert last.reward == last.observation["grade"]["outcome"] > 0
 
 
-def test_a_submit_that_uses_the_last_action_is_not_a_truncation():
+def test_a_submit_that_uses_the_last_action_is_still_a_submit():
     episode = CATALOG.reset()
     for _ in range(29):
         episode.step({})
-    assert not episode.step(SUBMIT).observation["truncated"]
+    last = episode.step(SUBMIT).observation
+    assert last["truncated"]
+    assert last["text"].startswith("Submitted! Final score")
 
 
 def test_after_the_end_a_step_changes_nothing():

@@ -58,7 +58,7 @@ def test_pruning_goes_by_the_last_use(monkeypatch):
     journal.append(used, 0, b"{}", False)
     journal.prune(idle_seconds=50)
     assert (journal.find("old"), journal.actions(old, 0)) == (None, [])
-    assert journal.actions(used, 0) == [{}]
+    assert journal.actions(used, 0) == [b"{}"]
 
 
 def test_a_full_journal_refuses_and_then_drops_only_ended_episodes():
@@ -86,3 +86,31 @@ def test_an_episode_is_not_rebuilt_on_other_data(tmp_path):
     session_id, _ = asyncio.run(started)
     with pytest.raises(Refusal, match="have changed"):
         asyncio.run(Service(settings).stored.step(catalog("after"), session_id, SUBMIT))
+
+
+def test_when_room_is_short_abandoned_episodes_go_before_the_idle_timeout(monkeypatch):
+    journal = Journal(None, MIB)
+    journal.append(journal.begin("abandoned", "e", {}, None, False), 0, b" " * 600_000, False)
+    later = time.time() + 700
+    monkeypatch.setattr(time, "time", lambda: later)
+    journal.begin("running", "e", {}, None, False)
+    journal.prune(idle_seconds=3600)
+    assert journal.find("abandoned") is None
+    assert journal.find("running") is not None
+
+
+def test_a_locked_journal_holds_up_its_own_step_and_not_the_event_loop(tmp_path):
+    service = Service(Settings(journal=tmp_path / "journal.sqlite"))
+    other = sqlite3.connect(tmp_path / "journal.sqlite", isolation_level=None)
+
+    async def scenario():
+        session_id, _ = await service.stored.reset(CATALOG, CATALOG.prepare({}), None, False)
+        other.execute("BEGIN IMMEDIATE")
+        step = asyncio.create_task(service.stored.step(CATALOG, session_id, SUBMIT))
+        await asyncio.sleep(0.05)
+        service.journal.prune(idle_seconds=0)
+        assert not step.done()
+        other.execute("ROLLBACK")
+        return await step
+
+    assert asyncio.run(scenario()).observation["actions_taken"] == 1

@@ -73,6 +73,8 @@ def test_an_episode_past_the_memory_limit_is_refused_and_the_old_one_stays():
             assert "memory" in socket.error("reset", {"task_id": "clean_large"})["message"]
             assert socket.data("step", FIX_EMAIL)["reward"] == 0.1
             large = {**FIX_EMAIL, "new_value": "x" * 70_000}
+            for _ in range(3):  # an invalid action's value is not kept
+                socket.data("step", {**large, "record_id": 99})
             socket.data("step", large)
             assert socket.error("step", large)["code"] == "CAPACITY_REACHED"
         wait_until(
@@ -106,3 +108,16 @@ def test_metrics_count_steps_errors_and_outcomes(small):
     assert [metric(small, name) - was for name, was in zip(names, before, strict=True)] == [2, 2, 1]
     assert metric(small, "dataops_outcome_count", task_id="task_1") == 1
     assert metric(small, "dataops_outcome_sum", task_id="task_1") == 1
+
+
+def test_sql_cannot_grow_an_episode_past_the_memory_limit():
+    with running_server("--no-web", "--max-memory", "600KB") as server, rest(server) as client:
+        first = client.post("/reset", json={"task_id": "clean_medium", "seed": 1}).json()
+        column = first["observation"]["columns"][1]
+        sql = f"UPDATE records SET {column} = id || '{'x' * 3000}'"
+        grown = client.post("/step", json={"action": {"action_type": "run_sql", "sql": sql}})
+        assert grown.status_code == 429
+        assert metric(server, "dataops_sessions") == 1  # a refusal does not cost it a rebuild
+        view = {"action_type": "view_rows", "limit": 10}
+        seen = client.post("/step", json={"action": view}).json()["observation"]
+    assert (seen["actions_taken"], seen["records"]) == (1, first["observation"]["records"])

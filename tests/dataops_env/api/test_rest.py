@@ -73,6 +73,7 @@ def test_a_reset_with_a_session_id_replaces_that_episode_unless_it_fails(server)
     again = call(server, "POST", "/reset", json={"task_id": "task_2", **query})
     assert again.json()["session_id"] == session_id
     assert call(server, "GET", "/state", params=query).json()["task_id"] == "task_2"
+    assert call(server, "GET", "/state").json()["task_id"] == "task_2"
     assert call(server, "GET", "/data_cleaning/state", params=query).status_code == 409
 
 
@@ -101,6 +102,9 @@ def test_steps_sent_at_once_each_count_once(server):
         ("/step", b'{"action":{"record_id":NaN}}'),
         ("/step", b'{"action":{"a":' + b"[" * 600 + b"]" * 600 + b"}}"),
         ("/step", b'{"action":{},"session_id":7}'),
+        ("/step", b'{"action":{},"sessionId":"x"}'),
+        ("/step", b'{"action":{"sql":"' + b"x" * 200_000 + b'"}}'),
+        ("/step", b'{"action":{"a":["' + b"x" * 700_000 + b'"]}}'),
         ("/step", b'{"action":{"new_value":"' + b"x" * 5_000_000 + b'"}}'),
         ("/reset", b"[" * 2000),
         ("/reset", b'{"seed":' + b"9" * 5000 + b"}"),

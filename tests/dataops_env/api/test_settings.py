@@ -8,6 +8,8 @@ from tests.support.servers import ROOT
 def test_a_flag_beats_our_variable_which_beats_port(monkeypatch):
     monkeypatch.setenv("PORT", "7860")
     assert load_settings(port=None).port == 7860
+    monkeypatch.setenv("DATAOPS_PORT", "tcp://dataops:80")
+    assert load_settings().port == 7860
     monkeypatch.setenv("DATAOPS_PORT", "9000")
     assert load_settings().port == 9000
     assert load_settings(port=1234).port == 1234
