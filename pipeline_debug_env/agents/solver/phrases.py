@@ -47,8 +47,8 @@ _STEPS: Phrasebook = (
     (f"divided by {_OPERAND}", "(1.0 * {value} / {0})"),
     (f"plus {_OPERAND} percent", "({value} * (1 + {0} / 100.0))"),
     (f"minus {_OPERAND} percent", "({value} * (1 - {0} / 100.0))"),
-    (f"plus {_OPERAND} (?:for each|per unit of) {_OPERAND}", "({value} + {0} * {1})"),
-    (f"minus {_OPERAND} (?:for each|per unit of) {_OPERAND}", "({value} - {0} * {1})"),
+    (f"plus {_OPERAND} per unit of {_OPERAND}", "({value} + {0} * {1})"),
+    (f"minus {_OPERAND} per unit of {_OPERAND}", "({value} - {0} * {1})"),
     (f"capped at {_OPERAND}", "MIN({value}, {0})"),
     ("read as a number", "CAST({value} AS REAL)"),
     (
