@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from statistics import mode
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ _MOST_TITLE_LINES = 30
 _NUMBER = re.compile(r"[-+]?[0-9][0-9 .,:/-]*")
 # A year may well name a column.
 _FIGURE = re.compile(rf"(?!(19|20)[0-9]{{2}}$){_NUMBER.pattern}")
+_PLAIN_NAME = re.compile(r"[a-z_][a-z0-9_]*")
 _UNIT = re.compile(r"[^0-9]{1,12}")
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
@@ -43,6 +44,20 @@ class Line(NamedTuple):
     def has_figures(self) -> bool:
         return any(_FIGURE.fullmatch(cell.strip()) for cell in self.cells)
 
+    @property
+    def has_plain_names(self) -> bool:
+        """As programs write them, and as no one writes a title."""
+        return all(_PLAIN_NAME.fullmatch(self.cells[at]) for at in self.filled)
+
+    def recurs_in(self, below: list["Line"]) -> bool:
+        """A record shares values with other records, but a header does not."""
+        return any(
+            line.cells[at : at + 1] == [self.cells[at]]
+            for line in below
+            if line.cells != self.cells
+            for at in self.filled
+        )
+
 
 def find_table(lines: Iterable[Line]) -> Sheet:
     lines = iter(lines)
@@ -54,7 +69,7 @@ def find_table(lines: Iterable[Line]) -> Sheet:
         raise UsageError("it is empty.")
     header = _header([line for line in top if not line.is_empty])
     if len(header.cells) == 1:
-        _check_lone_name(header, top)
+        _check_lone_name([line for line in top if not line.is_empty])
     below = chain(islice(top, top.index(header) + 1, None), lines)
     return _without_empty_edges(header.cells, _records(header, below))
 
@@ -66,10 +81,13 @@ def _header(top: list[Line]) -> Line:
     counts = Counter(at for line in body for at in line.filled if at < length)
     used = sorted(at for at, count in counts.items() if 10 * count > len(body))
     titles = 0
-    while titles < len(top) - 1 and _is_title(top[titles], used, length):
+    while titles < len(top) - 1 and (
+        _is_title(top[titles], used, length) or _is_wide_title(top[titles:])
+    ):
         titles += 1
     first, line = top[0], top[titles]
-    if titles == 0 or (titles <= _MOST_TITLE_LINES and not line.has_figures):
+    is_record = line.has_figures or (titles == 1 and _is_record_under_names(top))
+    if titles == 0 or (titles <= _MOST_TITLE_LINES and not is_record):
         return top[titles + 1] if _stands_over_names(top[titles:], len(used)) else line
     # That is a record, so the one line above was the header, with most of its names blank.
     if titles == 1 and len(first.cells) >= length and not first.has_figures:
@@ -81,14 +99,42 @@ def _header(top: list[Line]) -> Line:
     )
 
 
-def _check_lone_name(header: Line, top: list[Line]) -> None:
+def _stands_apart(lines: list[Line]) -> bool:
+    """Whether an empty line follows the first, in a file that is not double-spaced."""
+    steps = [below.number - above.number for above, below in pairwise(lines[:3])]
+    return len(steps) == 2 and steps[0] > steps[1]
+
+
+def _is_wide_title(lines: list[Line]) -> bool:
+    """A title may hold enough separators to be as wide as the table."""
+    if len(lines) < 3 or lines[1].has_figures or lines[1].is_prose:
+        return False
+    line = lines[0]
+    if _stands_apart(lines):
+        return line.is_prose or any(cell.endswith(":") for cell in line.cells[:-1])
+    is_over_names = lines[1].has_plain_names and not line.cells[0].islower()
+    return line.is_prose and (line.cells[0].startswith("# ") or is_over_names)
+
+
+def _is_record_under_names(top: list[Line]) -> bool:
+    """With no figures to go by: whether what looks like a title and a header is neither."""
+    first, line, *below = top
+    if _stands_apart(top) or 2 * sum(each.has_figures for each in below) > len(below):
+        return False
+    has_names_above = first.has_plain_names and (len(first.cells) > 1 or len(line.cells) == 2)
+    return line.recurs_in(below) or (has_names_above and not line.has_plain_names)
+
+
+def _check_lone_name(top: list[Line]) -> None:
     """With one column, a title has the very shape of the header."""
+    header = top[0]
     name = header.cells[0].strip()
-    has_gap_below = any(line.is_empty for line in top[1:3])
-    if ": " in name or (" " in name and has_gap_below):
+    has_gap_below = _stands_apart(top) or (" " in name and _stands_apart(top[1:]))
+    is_over_name = " " in name and [line.has_plain_names for line in top[1:3]] == [True, False]
+    if ": " in name or is_over_name or (has_gap_below and not header.has_plain_names):
         raise UsageError(
             f"it has one column, and {shown(name)} on line {header.number} may be its name or a "
-            "title. Remove any title, or make the name one word."
+            "title. Remove any title, or make the name one word in lower case."
         )
 
 

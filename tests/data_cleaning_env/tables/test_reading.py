@@ -119,6 +119,37 @@ def test_layouts_that_are_easily_misread(read, text, table):
     assert read(text) == table
 
 
+@pytest.mark.parametrize(
+    "title", ["Report; March\n", "Report; March\n\n", "# by Ann; today\n", "Source:;CRM\n;\n"]
+)
+def test_a_title_as_wide_as_the_table_is_left_out(read, title):
+    text = f"{title}name;city\nAnn;Pune\nBo;Goa\n"
+    assert read(text.encode("utf-16")) == [["name", "city"], ["Ann", "Pune"], ["Bo", "Goa"]]
+
+
+@pytest.mark.parametrize(
+    ("header", "city"), [("name,", "Goa"), ("Name,", "Pune"), ("name, city", "Goa")]
+)
+def test_a_first_record_without_figures_is_not_taken_for_the_header(read, header, city):
+    assert read(f"{header}\nAnn,Pune\nBo,{city}\n")[1:] == [["Ann", "Pune"], ["Bo", city]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name\nLee,Ann\nRay,Bob\nLi,Wei\n",
+        "Tags\nred|blue\nred|pink\ngrey|blue\n",
+        "Customers\n\nName\nAnn\nBo\n",
+        "Our customers\nname\nAnn\nBo\n",
+        workbook([["Customers"], [], ["name"], ["Ann"], ["Bo"]]),
+    ],
+    ids=range(5),
+)
+def test_one_column_that_may_have_a_title_is_refused(read, content):
+    with pytest.raises(UsageError, match=r"title|which line is the header"):
+        read(content)
+
+
 CELLS = st.text(alphabet='ab1 ,;"\n\té', max_size=4)
 
 
