@@ -7,7 +7,7 @@ from itertools import chain, islice, pairwise
 from statistics import mode
 from typing import NamedTuple
 
-from data_cleaning_env.tables.limits import check_shape
+from data_cleaning_env.tables.limits import MOST_ROWS, check_shape
 from data_cleaning_env.tables.sheet import Sheet
 from dataops_core.errors import UsageError, listed, shown
 
@@ -62,16 +62,19 @@ class Line(NamedTuple):
 def find_table(lines: Iterable[Line]) -> Sheet:
     lines = iter(lines)
     top: list[Line] = []
-    while len(top) < SAMPLE_LINES and (line := next(lines, None)):
-        if not line.is_empty or (top and len(line.cells) <= 1):
+    filled: list[Line] = []
+    while len(filled) < SAMPLE_LINES and (line := next(lines, None)):
+        if not line.is_empty:
+            filled.append(line)
+        if not line.is_empty or (filled and len(top) < MOST_ROWS):
             top.append(line)
-    if not top:
+    if not filled:
         raise UsageError("it is empty.")
-    header = _header([line for line in top if not line.is_empty])
+    header = _header(filled)
     if len(header.cells) == 1:
-        _check_lone_name([line for line in top if not line.is_empty])
+        _check_lone_name(filled)
     below = chain(islice(top, top.index(header) + 1, None), lines)
-    return _without_empty_edges(header.cells, _records(header, below))
+    return _without_empty_edges(header.cells, *_records(header, below))
 
 
 def _header(top: list[Line]) -> Line:
@@ -165,15 +168,19 @@ def _stands_over_names(lines: list[Line], width: int) -> bool:
     return is_whole and all(record.has_figures for record in records)
 
 
-def _records(header: Line, lines: Iterable[Line]) -> list[list[str]]:
+def _records(header: Line, lines: Iterable[Line]) -> tuple[list[list[str]], list[int]]:
+    """The rows, and the gaps between them that may be records with every value blank."""
     width, named_width = len(header.cells), header.filled[-1] + 1
     rows: list[list[str]] = []
+    gaps: list[int] = []
     short_lines: list[Line] = []
     for line in lines:
         cells = line.cells
         # With one column, a quoted blank is a value, and so is the column's own name.
         is_value = width == 1 and cells in ([""], header.cells)
         if not is_value and (line.is_empty or cells == header.cells):
+            if line.is_empty and max(1, len(cells)) >= width and len(gaps) < MOST_ROWS:
+                gaps.append(len(rows))
             continue
         if len(cells) < width:
             short_lines.append(Line(line.number, cells[:]))
@@ -192,7 +199,7 @@ def _records(header: Line, lines: Iterable[Line]) -> list[list[str]]:
         _check_for_units(rows)
         if _is_total(rows[-1]):
             rows.pop()
-    return rows
+    return rows, gaps
 
 
 def _check_for_units(rows: list[list[str]]) -> None:
@@ -224,10 +231,10 @@ def _check_last_line(short_lines: list[Line], rows: list[list[str]]) -> None:
             )
 
 
-def _without_empty_edges(header: list[str], rows: list[list[str]]) -> Sheet:
+def _without_empty_edges(header: list[str], rows: list[list[str]], gaps: list[int]) -> Sheet:
     """Spreadsheets save the unused columns around a table too."""
     used = [at for at, name in enumerate(header) if name.strip() or any(row[at] for row in rows)]
     kept = slice(used[0], used[-1] + 1)
     if len(header[kept]) < len(header):
         header, rows = header[kept], [row[kept] for row in rows]
-    return Sheet(tuple(header), rows)
+    return Sheet(tuple(header), rows, gaps)

@@ -1,6 +1,8 @@
 """A dirty table and its clean twin, as one instance."""
 
 from collections.abc import Sequence
+from itertools import product
+from operator import eq
 
 from data_cleaning_env.instance import Cell, CellError, Instance, Row
 from data_cleaning_env.tables.sheet import Sheet
@@ -10,6 +12,47 @@ _DESCRIPTION = (
     "Some cells of this table are wrong. Work out what each column should hold, and mend them. "
     "Every record is a real one: delete none, and mark none as a duplicate."
 )
+
+
+def aligned(dirty: Sheet, clean: Sheet) -> tuple[Sheet, Sheet]:
+    """An empty row is a record, all blank, where the other table has a record in its place."""
+    if not (dirty.gaps or clean.gaps) or len(dirty.header) != len(clean.header):
+        return dirty, clean
+    readings = [(dirty.rows, clean.rows)] if len(dirty.rows) == len(clean.rows) else []
+    for first, second in product(_readings(dirty), _readings(clean)):
+        shared = min(len(first), len(second))
+        if not any(map(any, [*first[shared:], *second[shared:]])):
+            kept = [pair for pair in zip(first, second, strict=False) if any(map(any, pair))]
+            reading = [pair[0] for pair in kept], [pair[1] for pair in kept]
+            if not _is_shifted(*reading):
+                readings.append(reading)
+    if not readings:
+        return dirty, clean
+    first, second = max(readings, key=lambda reading: sum(map(_alike, *reading)))
+    return Sheet(dirty.header, first), Sheet(clean.header, second)
+
+
+def _readings(sheet: Sheet) -> list[Sequence[Row]]:
+    blank = [""] * len(sheet.header)
+    with_gaps = list(sheet.rows)
+    for above in reversed(sheet.gaps):
+        with_gaps.insert(above, blank)
+    return [sheet.rows, with_gaps] if sheet.gaps else [sheet.rows]
+
+
+def _alike(row: Row, other: Row) -> int:
+    return sum(map(eq, row, other))
+
+
+def _is_shifted(first: Sequence[Row], second: Sequence[Row]) -> bool:
+    """Whether a blank record has pushed a row out of line, as a mere empty line would."""
+    for rows, twins in (first, second), (second, first):
+        for gap in (at for at, row in enumerate(rows) if not any(row)):
+            for at in (gap - 1, gap + 1):
+                is_record = 0 <= at < len(rows) and any(rows[at])
+                if is_record and _alike(rows[at], twins[gap]) > _alike(rows[at], twins[at]):
+                    return True
+    return False
 
 
 def pair_instance(dirty: Sheet, clean: Sheet, notes: str) -> Instance:

@@ -18,6 +18,8 @@ class Sheet:
     header: tuple[str, ...]
     # Each as long as the header.
     rows: Sequence[Sequence[str]]
+    # For each empty row that was left out, how many rows stand above it.
+    gaps: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         if not self.rows or not self.header:

@@ -9,7 +9,7 @@ from os.path import exists, expanduser
 
 from data_cleaning_env.injection import InjectionOptions, injector
 from data_cleaning_env.instance import Instance
-from data_cleaning_env.tables.pairs import pair_instance
+from data_cleaning_env.tables.pairs import aligned, pair_instance
 from data_cleaning_env.tables.reading import FilePath, Source, read_notes, read_table
 from data_cleaning_env.tables.sheet import Sheet
 from data_cleaning_env.tasks import BudgetOptions, cleaning_task
@@ -48,6 +48,7 @@ def table_task(
             options=InjectionOptions,
         )
     else:
+        sheets = list(aligned(*sheets))
         task = build(
             description=f"A table of {sheets[0].shape}, graded against its clean version.",
             generate=partial(_same_every_time, pair_instance(sheets[0], sheets[1], dictionary)),

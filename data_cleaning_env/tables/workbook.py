@@ -84,12 +84,14 @@ def _lines(sheet: Any) -> Iterator[Line]:
 def _padded(lines: Iterator[Line]) -> Iterator[Line]:
     """Every line as long as the longest, as in a CSV file that the spreadsheet saved."""
     kept: list[Line] = []
-    width = 0
+    filled = width = 0
     for line in lines:
-        if line.cells:
+        if line.cells or len(kept) < MOST_ROWS:
             kept.append(line)
+        if line.cells:
+            filled += 1
             width = max(width, len(line.cells))
-            check_shape(max(0, len(kept) - _SPARE_ROWS), width)
+            check_shape(max(0, filled - _SPARE_ROWS), width)
     return (Line(number, cells + [""] * (width - len(cells))) for number, cells in kept)
 
 

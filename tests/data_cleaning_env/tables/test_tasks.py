@@ -128,3 +128,30 @@ def test_an_agent_pages_through_hospital_and_repairs_cells_over_the_websocket():
     assert len(fixes) == 509
     assert (grade["precision"], grade["recall"]) == (60 / 80, 60 / 509)
     assert grade["f1"] == pytest.approx(2 / (80 / 60 + 509 / 60))
+
+
+def pair_of(dirty, clean):
+    Path("a.csv").write_text(dirty)
+    Path("b.csv").write_text(clean)
+    return reset_task(table_task("t", "a.csv", "b.csv"))
+
+
+@pytest.mark.parametrize(
+    ("dirty", "clean", "rows", "errors"),
+    [
+        ("a,b\nx,1\n,\nz,3\n", "a,b\nx,1\ny,2\nz,3\n", 3, 2),
+        ("a,b\nx,1\n-,-\nz,3\n", "a,b\nx,1\n,\nz,3\n,\n", 3, 2),
+        ("a\nx\n\nz\nN/A\nw\n", "a\nx\ny\nz\n\nw\n", 5, 2),
+        ("a,b\nx,1\n,\n\nZ,3\n", "a,b\nx,1\nz,3\n", 2, 1),
+        ("a,b\nx,1\n,\nZ,3\n", "a,b\nx,1\n,\nz,3\n", 2, 1),
+        ("a,b\n,\nx,1\nZ,3\n", "a,b\nx,1\nz,3\n,\n", 2, 1),
+    ],
+)
+def test_an_empty_row_is_a_record_only_opposite_one(dirty, clean, rows, errors):
+    episode = pair_of(dirty, clean)
+    assert (len(episode.export()[1]), graded(episode)["errors_at_start"]) == (rows, errors)
+
+
+def test_an_empty_row_does_not_make_up_for_a_row_missing_elsewhere():
+    with pytest.raises(UsageError, match="same shape"):
+        pair_of("a,b\nx,1\n,\ny,2\n", "a,b\nx,1\ny,2\nz,3\n")
