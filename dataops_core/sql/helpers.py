@@ -15,6 +15,8 @@ from dataops_core.sql import text as repairs
 
 _LONGEST_PATTERN = 5000
 _GROUP_REFERENCE = re.compile(r"\\([0-9\\])")
+_DOLLAR_REFERENCE = re.compile(r"\$([1-9])")
+_UNICODE_ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|.)")
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?", re.IGNORECASE)
 
 
@@ -26,8 +28,8 @@ class Calls:
         self._patterns: dict[str, tuple[Any, int]] = {}
         self._layouts: set[str] = set()
 
-    def regexp_like(self, text: str, pattern: str) -> bool:
-        return self._search(text.encode(), pattern) is not None
+    def regexp_like(self, text: str, pattern: str, flags: str = "") -> bool:
+        return self._search(text.encode(), _flagged(pattern, flags)) is not None
 
     def regexp(self, pattern: str, text: str) -> bool:
         return self.regexp_like(text, pattern)
@@ -39,8 +41,11 @@ class Calls:
         found = match and match[number]
         return None if found is None else found.decode()
 
-    def regexp_replace(self, text: str, pattern: str, replacement: str) -> str:
+    def regexp_replace(self, text: str, pattern: str, replacement: str, flags: str = "") -> str:
+        pattern = _flagged(pattern, flags)
         groups = self._compiled(pattern)[0].groups
+        if groups and "$" in replacement and "\\" not in replacement:
+            replacement = _DOLLAR_REFERENCE.sub(r"\\\1", replacement)
         self.charge(replacement.count("\\"))
         template: list[bytes | int] = [
             _group_number(part, groups) if place % 2 and part != "\\" else part.encode()
@@ -88,14 +93,23 @@ class Calls:
         return self._patterns[pattern]
 
 
+def _flagged(pattern: str, flags: str) -> str:
+    """Other databases need 'g' to replace every match, as is always done here."""
+    if flags.strip("gims"):
+        raise InvalidAction(f"Bad flags {shown(flags)}. Use any of g, i, m and s.")
+    modes = flags.replace("g", "")
+    return f"(?{modes}){pattern}" if modes else pattern
+
+
 def _compile(pattern: str) -> Any:
     if len(pattern) > _LONGEST_PATTERN:
         raise InvalidAction(f"A pattern may have {_LONGEST_PATTERN:,} characters at most.")
     options = re2.Options()
     options.log_errors = False
     options.max_mem = 2**19
+    native = _UNICODE_ESCAPE.sub(lambda each: rf"\x{{{each[1]}}}" if each[1] else each[0], pattern)
     try:
-        return re2.compile(pattern.encode(), options)
+        return re2.compile(native.encode(), options)
     except re2.error as error:
         reason = error.args[0].decode(errors="replace")[:200]
         raise InvalidAction(
@@ -125,6 +139,8 @@ class Helper:
     signature: str
     description: str
     code: Callable[..., Any]
+    # A last argument that other databases need, and so agents write, but that no brief need teach.
+    takes_flags: bool = False
 
     @property
     def name(self) -> str:
@@ -133,7 +149,7 @@ class Helper:
     def install(self, connection: apsw.Connection, calls: Calls) -> None:
         named = self.signature.count(",") + 1
         least = named - self.signature.count("?") - self.signature.count("...")
-        most = None if "..." in self.signature else named
+        most = None if "..." in self.signature else named + self.takes_flags
         call = partial(self._call, calls, least, most)
         connection.create_scalar_function(self.name, call, deterministic=True)
 
@@ -153,12 +169,18 @@ def _of_text(function: Callable[[str], str]) -> Callable[[Calls, str], str]:
 
 
 HELPERS = (
-    Helper("regexp_like(text, pattern)", "1 if the RE2 pattern is found", Calls.regexp_like),
+    Helper(
+        "regexp_like(text, pattern)",
+        "1 if the RE2 pattern is found",
+        Calls.regexp_like,
+        takes_flags=True,
+    ),
     Helper("regexp(pattern, text)", "the same, written `text REGEXP pattern`", Calls.regexp),
     Helper(
         "regexp_replace(text, pattern, new)",
         r"replaces every match; \1 in new is a group",
         Calls.regexp_replace,
+        takes_flags=True,
     ),
     Helper(
         "regexp_extract(text, pattern, group?)",
