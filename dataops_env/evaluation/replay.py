@@ -42,6 +42,7 @@ def _differences(catalog: Catalog, record: Record) -> Iterator[str]:
 
 
 def _text_differences(what: str, logged: str, now: str) -> Iterator[str]:
-    for old, new in zip_longest(logged.split("\n"), now.split("\n")):
-        if old != new:
-            yield f"{what} had {shown(old)} and now has {shown(new)}"
+    if logged != now:
+        pairs = enumerate(zip_longest(logged, now))
+        start = max(0, next(at for at, (old, new) in pairs if old != new) - 20)
+        yield f"{what} had {logged[start : start + 60]!r} and now has {now[start : start + 60]!r}"

@@ -10,6 +10,11 @@ def _drop_last_step(line):
         line[name].pop()
 
 
+def _reword_the_brief(line):
+    brief = line["texts"][0]
+    line["texts"][0] = f"{brief[:200]}CHANGED{brief[200:]}"
+
+
 def _repeat_last_step(line):
     for name in ("actions", "rewards", "texts"):
         line[name].append(line[name][-1])
@@ -23,6 +28,7 @@ def _repeat_last_step(line):
         (lambda line: line["actions"][0].update(node="B_clean"), "step 1's text"),
         (lambda line: line.update(seed=99), "the brief"),
         (lambda line: line.update(task_version=99), "has no task_version 99"),
+        (_reword_the_brief, "CHANGED"),
         (_drop_last_step, "does not end with the last action"),
         (_repeat_last_step, "ends before step"),
     ],
