@@ -36,7 +36,7 @@ class Budget:
         size = max(database_bytes, 150 * rows) + 4 * sql_chars
         return cls(
             instructions=12_000_000 + size,
-            work=max(600_000, size * 2 // 3),
+            work=max(700_000, size * 2 // 3),
             heap_bytes=64 * _MIB + 8 * size,
             cpu_seconds=max(0.8, 0.8 * size / _MIB),
         )

@@ -14,6 +14,10 @@ from dataops_core.errors import InvalidAction, shown
 from dataops_core.sql import text as repairs
 
 _LONGEST_PATTERN = 5000
+_MOST_ANSWERS_KEPT = 20_000
+_LONGEST_ANSWER_KEPT = 300
+# Such a pattern matches one character, whatever stands around it.
+_CHARACTER_CLASS = re.compile(r"\[[^\[\]]+\]|\\[dDsSwW]|\\[pP](?:\w|\{\w+\})")
 _GROUP_REFERENCE = re.compile(r"\\([0-9\\])")
 _DOLLAR_REFERENCE = re.compile(r"\$([1-9])")
 _UNICODE_ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|.)")
@@ -27,6 +31,22 @@ class Calls:
         self.charge = charge
         self._patterns: dict[str, tuple[Any, int]] = {}
         self._layouts: set[str] = set()
+        self._characters: dict[tuple[str, str], dict[str, str]] = {}
+        self._answers: dict[tuple[object, ...], Any] = {}
+
+    def answer(self, code: Callable[..., Any], *texts: str) -> Any:
+        """Columns repeat their values, so most calls have been answered before."""
+        chars = sum(map(len, texts))
+        key = (code, *texts)
+        if key in self._answers:
+            self.charge(2 + chars // 100)
+            return self._answers[key]
+        self.charge(3 + chars // 20)
+        result = code(self, *texts)
+        longest = max(chars, len(result) if isinstance(result, str) else 0)
+        if longest <= _LONGEST_ANSWER_KEPT and len(self._answers) < _MOST_ANSWERS_KEPT:
+            self._answers[key] = result
+        return result
 
     def regexp_like(self, text: str, pattern: str, flags: str = "") -> bool:
         return self._search(text.encode(), _flagged(pattern, flags)) is not None
@@ -43,6 +63,17 @@ class Calls:
 
     def regexp_replace(self, text: str, pattern: str, replacement: str, flags: str = "") -> str:
         pattern = _flagged(pattern, flags)
+        if not _CHARACTER_CLASS.fullmatch(pattern) or len(replacement) > 4 or not text:
+            return self._replaced(text, pattern, replacement)
+        # The usual way to see a column's shapes, which would otherwise search once a character.
+        self.charge(2 + len(text) // 4)
+        replaced = self._characters.setdefault((pattern, replacement), {})
+        for char in set(text).difference(replaced):
+            replaced[char] = self._replaced(char, pattern, replacement)
+        return "".join(map(replaced.__getitem__, text))
+
+    def _replaced(self, text: str, pattern: str, replacement: str) -> str:
+        self.charge(3)
         groups = self._compiled(pattern)[0].groups
         if groups and "$" in replacement and "\\" not in replacement:
             replacement = _DOLLAR_REFERENCE.sub(r"\\\1", replacement)
@@ -69,9 +100,14 @@ class Calls:
 
     def parse_date(self, text: str, *layouts: str) -> str | None:
         for layout in layouts:
-            # Python keeps five formats compiled, and compiles any others again and again.
-            self._layouts.add(layout)
-            self.charge(14 if len(self._layouts) <= 5 else 100)
+            if repairs.lacks_separators(text, layout):
+                self.charge(1)
+                continue
+            # Python keeps five formats compiled, and forgets them all at the next.
+            if layout not in self._layouts:
+                self.charge(100)
+                self._layouts = {layout} if len(self._layouts) > 5 else {layout, *self._layouts}
+            self.charge(14)
             if parsed := repairs.parse_date(text, layout):
                 return parsed
         return None
@@ -79,6 +115,10 @@ class Calls:
     def edit_distance(self, first: str, second: str) -> int:
         self.charge(len(first) * len(second) // 10_000)
         return Levenshtein.distance(first, second)
+
+    def mend_encoding(self, text: str) -> str:
+        self.charge(0 if text.isascii() else len(text))
+        return repairs.mend_encoding(text)
 
     def _search(self, source: bytes, pattern: str, start: int = 0) -> Any:
         compiled, size = self._compiled(pattern)
@@ -160,8 +200,7 @@ class Helper:
             calls.charge(3)
             return None
         texts = [each.decode() if type(each) is bytes else str(each) for each in arguments]
-        calls.charge(5 + sum(map(len, texts)) // 10)
-        return self.code(calls, *texts)
+        return calls.answer(self.code, *texts)
 
 
 def _of_text(function: Callable[[str], str]) -> Callable[[Calls, str], str]:
@@ -205,7 +244,7 @@ HELPERS = (
     Helper(
         "mend_encoding(text)",
         "undoes a wrong decoding of UTF-8 (Ã¼ to ü)",
-        _of_text(repairs.mend_encoding),
+        Calls.mend_encoding,
     ),
 )
 

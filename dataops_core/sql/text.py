@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from dataops_core.errors import InvalidAction, shown
 
@@ -55,14 +56,30 @@ def _reread(match: re.Match[str]) -> str:
         return match[0]
 
 
-def parse_date(text: str, layout: str) -> str | None:
-    """In ISO form, with the time if the layout has one. None if the text does not fit."""
+def lacks_separators(text: str, layout: str) -> bool:
+    """A quick way to rule a layout out."""
+    return not all(map(text.__contains__, _separators(layout)))
+
+
+@lru_cache(maxsize=64)
+def _separators(layout: str) -> frozenset[str]:
+    _directives(layout)  # A bad format is reported whatever the text is.
+    return frozenset("-/.,:").intersection(layout)
+
+
+def _directives(layout: str) -> set[str]:
     directives = set(_DIRECTIVE.findall(layout))
     if len(layout) > _LONGEST_DATE or not directives <= _DATE_DIRECTIVES | _TIME_DIRECTIVES:
         raise InvalidAction(
             f"parse_date cannot use the format {shown(layout)}. "
             "It knows %Y %y %m %d %b %B %a %A %j %H %I %M %S %p %f."
         )
+    return directives
+
+
+def parse_date(text: str, layout: str) -> str | None:
+    """In ISO form, with the time if the layout has one. None if the text does not fit."""
+    directives = _directives(layout)
     if len(text) > _LONGEST_DATE:
         return None
     try:

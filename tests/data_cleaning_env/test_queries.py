@@ -2,7 +2,7 @@ import pytest
 
 from data_cleaning_env.actions import delete_record, fix_field, run_sql
 from data_cleaning_env.instance import CellError, Instance
-from tests.support.cleaning import SMALL, episode_of, rewards
+from tests.support.cleaning import CATALOG, SMALL, episode_of, rewards
 
 
 def answer(episode, sql):
@@ -94,3 +94,20 @@ def test_the_oracle_splits_what_one_statement_cannot_hold():
     solution = episode.solution()
     rewards(episode, *solution)
     assert (len(solution), episode.grade["outcome"]) == (3, 1)
+
+
+def large_table():
+    return CATALOG.reset(task_id="clean_large", seed=1, domain="customers")
+
+
+def test_passes_over_every_column_of_a_large_table_fit_the_budget():
+    episode = large_table()
+    columns = episode.export()[0][1:]
+    layouts = "'%d/%m/%Y', '%m/%d/%Y', '%b %d, %Y', '%d %B %Y', '%d.%m.%Y', '%Y/%m/%d', '%Y-%m-%d'"
+    for expressions in (
+        [f"max(squeeze_spaces(mend_encoding({name})))" for name in columns],
+        [rf"max(regexp_replace({name}, '^\s+|\s+$', ''))" for name in columns],
+        [f"max(parse_date(date_of_birth, {layouts}))"],
+        ["max(regexp_replace(regexp_replace(email, '[a-z]', 'a'), '[0-9]', '9'))"],
+    ):
+        assert select(episode, f"SELECT {', '.join(expressions)} FROM records")

@@ -21,6 +21,7 @@ def value(expression):
         (r"12 REGEXP '^\d+$'", 1),
         (r"regexp_replace('ab cd', '(\w+) (\w+)', '\2\\\1')", "cd\\ab"),
         ("regexp_replace('aaa', '^a', '')", "aa"),
+        (r"regexp_replace('ä1 b', '[^0-9 ]', '<\0>')", "<ä>1 <b>"),
         ("regexp_replace('aAb', 'a', '', 'gi')", "b"),
         ("regexp_replace('ab', '(a)(b)', '$2-$1')", "b-a"),
         ("regexp_replace('one', 'one', '$1')", "$1"),
