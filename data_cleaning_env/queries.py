@@ -38,6 +38,8 @@ class SqlCopy:
 
     def __init__(self, table_bytes: int) -> None:
         self._image: bytes | None = None
+        # The first image's. Budgets follow it, so that swelling the table buys no time.
+        self._size: int | None = None
         self._stale: set[int] = set()
         self._room = 2 * table_bytes + _SPARE_CHARS
 
@@ -48,8 +50,9 @@ class SqlCopy:
 
     def run(self, table: Table, sql: str) -> Rows | Write:
         """The caller applies a `Write` to the table. An invalid statement changes neither."""
-        with Database(self._image) as database:
+        with Database(self._image, self._size) as database:
             self._catch_up(database, table)
+            self._size = self._size or database.size()
             result = database.run(sql, table=TABLE_NAME, protected=("id",))
             if isinstance(result, Rows):
                 return result

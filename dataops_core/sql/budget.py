@@ -32,12 +32,12 @@ class Budget:
     cpu_seconds: float
 
     @classmethod
-    def of(cls, database_bytes: int, rows: int, sql_chars: int) -> "Budget":
-        size = max(database_bytes, 150 * rows) + 4 * sql_chars
+    def of(cls, size: int, database_bytes: int, sql_chars: int) -> "Budget":
+        """Time follows `size` alone: a longer statement or a swollen table cannot buy more."""
         return cls(
-            instructions=12_000_000 + size,
+            instructions=12_000_000 + size + 4 * sql_chars,
             work=max(700_000, size * 2 // 3),
-            heap_bytes=64 * _MIB + 8 * size,
+            heap_bytes=64 * _MIB + 8 * (max(size, database_bytes) + 4 * sql_chars),
             cpu_seconds=max(0.8, 0.8 * size / _MIB),
         )
 

@@ -25,6 +25,7 @@ _LIMITS = {apsw.SQLITE_LIMIT_FUNCTION_ARG: 250, apsw.SQLITE_LIMIT_LIKE_PATTERN_L
 _SHORT_VALUE_BYTES = 4000
 _LONG_VALUE_BYTES = 2_000_000
 _LONG_VALUE_PROGRAM = 50_000
+_LEAST_ROW_BYTES = 150
 
 
 @dataclass(slots=True)
@@ -46,7 +47,9 @@ class Change:
 class Database:
     """Holds the process's SQLite lock until it is closed: keep an idle one as `serialize()`."""
 
-    def __init__(self, image: bytes | None = None) -> None:
+    def __init__(self, image: bytes | None = None, size: int | None = None) -> None:
+        """Budgets follow `size`, where an agent's edits must not raise them, or else `size()`."""
+        self._size = size
         self._meter: Meter | None = None
         self._builtins = Builtins(self._charge)
         _SQLITE_LOCK.acquire()
@@ -72,6 +75,14 @@ class Database:
     def serialize(self) -> bytes:
         return self.connection.serialize("main")
 
+    def size(self) -> int:
+        """Its bytes, with a floor for each row: narrow rows take as many calls as wide ones."""
+        connection = self.connection
+        tables = connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        counts = [f"SELECT count(*) FROM {quote_name(name)}" for (name,) in tables]
+        rows: int = sum(connection.execute(count).get for count in counts)
+        return max(self._bytes(), _LEAST_ROW_BYTES * rows)
+
     def select(
         self, sql: str, hidden: Iterable[str] = (), limit: RowLimit = _DEFAULT_LIMIT
     ) -> Rows:
@@ -88,7 +99,7 @@ class Database:
     def _untrusted(self, sql: str, policy: Policy, limit: RowLimit) -> tuple[Rows, Change | None]:
         sql = checked_statement(sql, may_write=policy.writable is not None)
         connection = self.connection
-        self._meter = meter = Meter(self._budget(sql))
+        self._meter = meter = Meter(Budget.of(self._size or self.size(), self._bytes(), len(sql)))
         self._builtins.guard_dates(connection)
         calls = Calls(self._charge)
         for helper in HELPERS:
@@ -111,12 +122,8 @@ class Database:
         finally:
             self._meter = None
 
-    def _budget(self, sql: str) -> Budget:
-        connection = self.connection
-        size = connection.pragma("page_count") * connection.pragma("page_size")
-        tables = connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
-        counts = [f"SELECT count(*) FROM {quote_name(name)}" for (name,) in tables]
-        return Budget.of(size, sum(connection.execute(count).get for count in counts), len(sql))
+    def _bytes(self) -> int:
+        return int(self.connection.pragma("page_count") * self.connection.pragma("page_size"))
 
     @contextmanager
     def _guarded(self, policy: Policy, meter: Meter, limits: dict[int, int]) -> Iterator[None]:

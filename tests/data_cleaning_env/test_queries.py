@@ -111,3 +111,15 @@ def test_passes_over_every_column_of_a_large_table_fit_the_budget():
         ["max(regexp_replace(regexp_replace(email, '[a-z]', 'a'), '[0-9]', '9'))"],
     ):
         assert select(episode, f"SELECT {', '.join(expressions)} FROM records")
+
+
+@pytest.mark.parametrize("padding", ["", f" -- {'x' * 1_000_000}"], ids=["swollen", "padded"])
+def test_neither_swelling_the_table_nor_padding_a_statement_buys_work(padding):
+    episode = episode_of()
+    if not padding:
+        assert (
+            "Updated" in answer(episode, "UPDATE records SET city = printf('%700000d', 1)")["text"]
+        )
+    numbers = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r LIMIT 100000)"
+    sql = f"{numbers} SELECT max(regexp_like(n, 'a')) FROM r{padding}"
+    assert "was stopped" in answer(episode, sql)["text"]
