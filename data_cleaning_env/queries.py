@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from data_cleaning_env.display import counted, quoted, rows_text, shortened
+from data_cleaning_env.indexes import indexed
 from data_cleaning_env.instance import Row
 from data_cleaning_env.table import Table
 from dataops_core.errors import InvalidAction
@@ -53,7 +54,8 @@ class SqlCopy:
         with Database(self._image, self._size) as database:
             self._catch_up(database, table)
             self._size = self._size or database.size()
-            result = database.run(sql, table=TABLE_NAME, protected=("id",))
+            with indexed(database, TABLE_NAME, table.columns, sql):
+                result = database.run(sql, table=TABLE_NAME, protected=("id",))
             if isinstance(result, Rows):
                 return result
             write = _write(table, result)

@@ -123,3 +123,18 @@ def test_neither_swelling_the_table_nor_padding_a_statement_buys_work(padding):
     numbers = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r LIMIT 100000)"
     sql = f"{numbers} SELECT max(regexp_like(n, 'a')) FROM r{padding}"
     assert "was stopped" in answer(episode, sql)["text"]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "UPDATE records SET city = (SELECT city FROM records r WHERE r.postcode = records.postcode"
+        " GROUP BY city ORDER BY count(*) DESC LIMIT 1)",
+        "DELETE FROM records WHERE id > (SELECT min(id) FROM records r"
+        " WHERE LOWER(TRIM(r.email)) = LOWER(TRIM(records.email)))",
+    ],
+)
+def test_a_correlated_lookup_fits_the_budget_and_leaves_no_index(sql):
+    episode = large_table()
+    assert answer(episode, sql)["text"].startswith(("Updated", "Deleted"))
+    assert select(episode, "SELECT name FROM sqlite_schema") == [["records"]]
