@@ -31,7 +31,7 @@ def test_the_solver_meets_its_target(task_id, target, episodes):
 def test_the_solver_submits_within_any_budget(max_actions):
     episode = CATALOG.reset(task_id="pipeline_medium", seed=0, max_actions=max_actions)
     finish(episode, "solver")
-    assert not episode.truncated
+    assert episode.grade["submitted"] is not None
 
 
 def test_no_agent_imports_what_makes_or_grades_an_episode():
