@@ -32,21 +32,6 @@ class Calls:
         self._patterns: dict[str, tuple[Any, int]] = {}
         self._layouts: set[str] = set()
         self._characters: dict[tuple[str, str], dict[str, str]] = {}
-        self._answers: dict[tuple[object, ...], Any] = {}
-
-    def answer(self, code: Callable[..., Any], *texts: str) -> Any:
-        """Columns repeat their values, so most calls have been answered before."""
-        chars = sum(map(len, texts))
-        key = (code, *texts)
-        if key in self._answers:
-            self.charge(2 + chars // 100)
-            return self._answers[key]
-        self.charge(3 + chars // 20)
-        result = code(self, *texts)
-        longest = max(chars, len(result) if isinstance(result, str) else 0)
-        if longest <= _LONGEST_ANSWER_KEPT and len(self._answers) < _MOST_ANSWERS_KEPT:
-            self._answers[key] = result
-        return result
 
     def regexp_like(self, text: str, pattern: str, flags: str = "") -> bool:
         return self._search(text.encode(), _flagged(pattern, flags)) is not None
@@ -190,17 +175,35 @@ class Helper:
         named = self.signature.count(",") + 1
         least = named - self.signature.count("?") - self.signature.count("...")
         most = None if "..." in self.signature else named + self.takes_flags
-        call = partial(self._call, calls, least, most)
+        call = partial(self._call, calls, {}, least, most)
         connection.create_scalar_function(self.name, call, deterministic=True)
 
-    def _call(self, calls: Calls, least: int, most: int | None, *arguments: Any) -> Any:
+    def _call(
+        self,
+        calls: Calls,
+        answers: dict[object, Any],
+        least: int,
+        most: int | None,
+        *arguments: Any,
+    ) -> Any:
+        # Columns repeat their values, so most calls have been answered before.
+        if arguments in answers:
+            calls.charge(2)
+            return answers[arguments]
         if len(arguments) < least or (most is not None and len(arguments) > most):
             raise InvalidAction(f"Wrong number of arguments. Use {self.signature}.")
         if None in arguments:
             calls.charge(3)
             return None
         texts = [each.decode() if type(each) is bytes else str(each) for each in arguments]
-        return calls.answer(self.code, *texts)
+        chars = sum(map(len, texts))
+        calls.charge(4 + chars // 20)
+        result = self.code(calls, *texts)
+        is_short = max(chars, len(str(result))) <= _LONGEST_ANSWER_KEPT
+        if is_short and len(answers) < _MOST_ANSWERS_KEPT:
+            # Keyed by text, since 1 and 1.0 are one key but two texts.
+            answers[tuple(texts)] = result
+        return result
 
 
 def _of_text(function: Callable[[str], str]) -> Callable[[Calls, str], str]:
