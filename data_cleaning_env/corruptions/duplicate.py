@@ -6,7 +6,7 @@ from data_cleaning_env.generation.draft import Draft
 from data_cleaning_env.generation.forms import Text
 from data_cleaning_env.generation.slips import mistyped
 
-# A table that is mostly repeats would be another task.
+# A table that is mostly repeats would be another task, and a blind guess would find them.
 _MOST_OF_ROWS = 0.1
 _ROWS_A_QUOTA = 2
 
@@ -21,8 +21,7 @@ class Duplicate(Corruption):
         return dictionary.key[:1] == (column.name,)
 
     def plant(self, draft: Draft, column: Column, quota: int) -> None:
-        most = max(1, int(draft.size * _MOST_OF_ROWS))
-        count = min(max(1, quota // _ROWS_A_QUOTA), most, draft.size // 2)
+        count = min(max(1, quota // _ROWS_A_QUOTA), int(draft.size * _MOST_OF_ROWS))
         rows = draft.rng.sample(range(draft.size), 2 * count)
         columns = draft.dictionary.columns
         own = {each.name for each in columns if each.surrogate or each.source}

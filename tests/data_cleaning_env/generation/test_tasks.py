@@ -137,3 +137,8 @@ def test_version_1_names_only_modules_that_exist():
 def test_the_gallery_is_up_to_date():
     written = dirt_gallery.PAGE.read_text(encoding="utf-8")
     assert written == dirt_gallery.page(), "Run: python -m scripts.dirt_gallery"
+
+
+def test_a_table_too_small_to_hide_a_duplicate_gets_none():
+    assert not any(generated("small", rows=9, seed=seed).duplicates for seed in range(30))
+    assert generated("small", rows=10, corruptions=["duplicate"], seed=0).duplicates
