@@ -73,7 +73,9 @@ class Date(Form):
 
 def written(day: date, layout: str) -> str:
     name = _MONTHS[day.month - 1]
-    return layout.format(y=day.year, m=day.month, d=day.day, month=name, mon=name[:3])
+    return layout.format(
+        y=day.year, yy=day.year % 100, m=day.month, d=day.day, month=name, mon=name[:3]
+    )
 
 
 def readings(value: str) -> list[date]:

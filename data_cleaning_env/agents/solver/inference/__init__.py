@@ -4,7 +4,13 @@ A rule is trusted only where the table as a whole bears it out, so a clean table
 """
 
 from data_cleaning_env.agents.solver.forms import Date
-from data_cleaning_env.agents.solver.inference import misplaced, reports, spelling, strays
+from data_cleaning_env.agents.solver.inference import (
+    misplaced,
+    punctuation,
+    reports,
+    spelling,
+    strays,
+)
 from data_cleaning_env.agents.solver.inference.dependencies import find_dependencies
 from data_cleaning_env.agents.solver.inference.forms import guess_form
 from data_cleaning_env.agents.solver.inference.habits import undo_habits
@@ -17,6 +23,9 @@ from data_cleaning_env.agents.solver.sheet import Sheet
 def repair_by_inference(sheet: Sheet) -> None:
     for name in sheet.columns:
         sheet.replace(name, strays.tidied(sheet.counts(name)))
+        sheet.replace(name, punctuation.bare_numbers(sheet[name]))
+        sheet.replace(name, punctuation.ranges(sheet.counts(name)))
+        sheet.replace(name, punctuation.rejoined(sheet.counts(name)))
     forms = {name: guess_form(sheet.counts(name)) for name in sheet.columns}
     misplaced.put_back(sheet, forms)
     for name, form in forms.items():

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date
 
 from data_cleaning_env.agents.solver.forms import Code, Date, Form, Text, dates
@@ -26,6 +26,14 @@ _DATE_LAYOUTS = (
         for month in ("{month}", "{mon}")
     ),
 )
+_SHORT_YEAR_LAYOUTS = (
+    "{m}/{d}/{yy:02}",
+    "{d}/{m}/{yy:02}",
+    "{m:02}/{d:02}/{yy:02}",
+    "{d:02}/{m:02}/{yy:02}",
+    "{d:02}.{m:02}.{yy:02}",
+)
+_REMARK = re.compile(r" \([^()]+\)$")
 _MASK = str.maketrans(
     dict.fromkeys("0123456789", "#") | dict.fromkeys("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "@")
 )
@@ -42,6 +50,43 @@ class _GuessedDate(Date):
 
     def fits(self, value: str) -> bool:
         return any(dates.written(day, self._layout) == value for day in _full_readings(value))
+
+
+class _Remarked(Form):
+    """Values of some form, each with a remark in brackets after it."""
+
+    def __init__(self, form: Form) -> None:
+        self._form = form
+
+    def fits(self, value: str) -> bool:
+        return self._form.fits(_REMARK.sub("", value))
+
+    def mend(self, value: str) -> str | None:
+        return self.repairs([value]).get(value)
+
+    def repairs(self, misfits: Collection[str]) -> dict[str, str]:
+        stems = {value: _REMARK.sub("", value) for value in misfits}
+        mended = self._form.repairs(list(stems.values()))
+        return {
+            value: mended[stem] + value[len(stem) :]
+            for value, stem in stems.items()
+            if stem in mended
+        }
+
+
+class _ShortYearDate(Form):
+    def __init__(self, layout: str) -> None:
+        self._layout = layout
+
+    def fits(self, value: str) -> bool:
+        return any(dates.written(day, self._layout) == value for day in dates.readings(value))
+
+    def mend(self, value: str) -> str | None:
+        days = _full_readings(value)
+        # With the column's own separator, day and month are taken to be in its order too.
+        if len(days) == 2 and value.strip("0123456789")[0] in self._layout:
+            days = [days[0 if self._layout.startswith("{d") else 1]]
+        return dates.written(days[0], self._layout) if len(days) == 1 else None
 
 
 class _GuessedCode(Code):
@@ -77,7 +122,16 @@ def guess_form(counts: Counter[str]) -> Form | None:
     if sample.total() < LEAST_VALUES:
         return None
     guesses: tuple[Callable[[Counter[str]], Form | None], ...]
-    guesses = (_guess_date, _guess_code, guess_grouped, guess_quantity, guess_frames, _guess_case)
+    guesses = (
+        _guess_date,
+        _guess_short_year_date,
+        _guess_remarked_date,
+        _guess_code,
+        guess_grouped,
+        guess_quantity,
+        guess_frames,
+        _guess_case,
+    )
     return next(filter(None, (guess(sample) for guess in guesses)), None)
 
 
@@ -101,6 +155,21 @@ def _guess_date(sample: Counter[str]) -> Form | None:
         return None
     earliest, latest = date(min(years) - 1, 1, 1), date(min(max(years) + 1, 9999), 12, 31)
     return _GuessedDate(str(earliest), str(latest), layouts.most_common(1)[0][0])
+
+
+def _guess_short_year_date(sample: Counter[str]) -> Form | None:
+    forms = [_ShortYearDate(layout) for layout in _SHORT_YEAR_LAYOUTS]
+    (best, at), (second, _), *_ = sorted(
+        ((share(sample, form.fits), at) for at, form in enumerate(forms)), reverse=True
+    )
+    return forms[at] if best > max(0.7, second) else None
+
+
+def _guess_remarked_date(sample: Counter[str]) -> Form | None:
+    if share(sample, _REMARK.search) < 0.5:
+        return None
+    form = _guess_date(Counter(_REMARK.sub("", value) for value in sample.elements()))
+    return form and _Remarked(form)
 
 
 def _guess_code(sample: Counter[str]) -> Form | None:
