@@ -1,9 +1,12 @@
 """The `dataops` command. Each subcommand imports its heavy libraries only when it runs."""
 
+import atexit
+
 from dataops_env.cli.audit import audit
 from dataops_env.cli.errors import new_app
 from dataops_env.cli.evaluate import evaluate
 from dataops_env.cli.logs import export, replay
+from dataops_env.cli.output import divert_stdout
 from dataops_env.cli.serve import serve
 from dataops_env.cli.tasks import tasks
 
@@ -17,4 +20,8 @@ app.command()(audit)
 
 
 def main() -> None:
-    app(prog_name="dataops")
+    try:
+        app(prog_name="dataops")
+    finally:
+        # Registered last, so that it runs before the farewells of an agent's libraries.
+        atexit.register(divert_stdout)

@@ -1,10 +1,9 @@
 """`dataops eval`."""
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing, redirect_stdout
+from contextlib import closing
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,7 +14,14 @@ import typer
 from dataops_core.errors import UsageError
 from dataops_env.cli import options as flags
 from dataops_env.cli.errors import FAILED, INTERRUPTED
-from dataops_env.cli.output import check_output, note, print_table, with_progress, writing
+from dataops_env.cli.output import (
+    check_output,
+    note,
+    print_table,
+    stdout_diverted,
+    with_progress,
+    writing,
+)
 from dataops_env.evaluation.model_settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -72,8 +78,7 @@ def evaluate(
         settings = ModelSettings(
             model or "", base_url, tools, temperature, max_tokens, extra_body, timeout, retries
         )
-    # Users' agents may print, and standard output is for the results.
-    with redirect_stdout(sys.stderr):
+    with stdout_diverted():
         tables = flags.read_tables(table, notes)
         player = Player(agent or "llm", settings, tables, url)
         trials = plan_trials(

@@ -1,8 +1,9 @@
 """What commands print and write. Results go to standard output, all else to standard error."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TextIO, TypeVar, cast
 
@@ -13,6 +14,26 @@ T = TypeVar("T")
 
 def note(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def divert_stdout() -> None:
+    """From here on, standard output leads to standard error, for child processes and C code too."""
+    sys.stdout.flush()
+    os.dup2(2, 1)
+
+
+@contextmanager
+def stdout_diverted() -> Iterator[None]:
+    """Users' agents may print, and standard output is for the results."""
+    original = os.dup(1)
+    divert_stdout()
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(original, 1)
+        os.close(original)
 
 
 def print_table(rows: Sequence[Mapping[str, str]], title: str | None = None) -> None:

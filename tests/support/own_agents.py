@@ -1,7 +1,10 @@
 """Agents of each kind that `--agent module:name` takes, and some that misbehave."""
 
+import atexit
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -39,6 +42,13 @@ def factory():
 
 def function(observation):
     print("thinking aloud")
+    return GUESS
+
+
+def noisy(observation):
+    subprocess.run([sys.executable, "-c", "print('from a child')"], check=True)
+    print("past the redirection", file=sys.__stdout__)
+    atexit.register(print, "at exit")
     return GUESS
 
 

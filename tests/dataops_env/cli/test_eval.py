@@ -138,6 +138,13 @@ def test_the_installed_command_finds_an_agent_in_the_current_folder():
     assert json.loads(run.stdout)["results"][0]["outcome_mean"] == pytest.approx(1 / 3, abs=1e-3)
 
 
+def test_nothing_that_an_agent_prints_reaches_the_json():
+    command = [DATAOPS, "eval", f"--agent={OWN}:noisy", "--task=task_1", "--episodes=1", "--json"]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    assert json.loads(run.stdout)["results"][0]["errors"] == 0
+    assert run.stderr.splitlines() == ["from a child", "past the redirection", "at exit"]
+
+
 def test_a_crashing_agent_has_errors_and_no_score():
     run = dataops(f"eval --agent {OWN}:forgets_to_return --task task_1 --episodes 2 --json")
     (entry,) = run.results
