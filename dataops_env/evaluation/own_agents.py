@@ -26,7 +26,7 @@ def load_agent(reference: str) -> AgentFactory:
     module, _, name = reference.partition(":")
     try:
         found = pkgutil.resolve_name(f"{module.removesuffix('.py').replace('/', '.')}:{name}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         problem = f"{type(error).__name__}: {error}"
         raise UsageError(f"Cannot load the agent {shown(reference)}. {problem}") from None
     if inspect.isclass(found) and not _takes(found, 0):

@@ -78,7 +78,7 @@ class Player:
                     played["actions"].append(action)
                     played["rewards"].append(step.reward)
             played["grade"] = step.observation["grade"]
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if agent is None and isinstance(error, UsageError):
                 raise
             played["error"] = described(error)

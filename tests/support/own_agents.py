@@ -69,6 +69,10 @@ def forgets_to_return(observation):
     pass
 
 
+def quits(observation):
+    sys.exit(0)
+
+
 def flaky(observation):
     """Crashes for as long as the file that FLAKY names holds a positive count, and counts down."""
     left = Path(os.environ["FLAKY"])

@@ -153,6 +153,16 @@ def test_a_crashing_agent_has_errors_and_no_score():
     assert "2 x TypeError: The agent must return an action" in run.err
 
 
+def test_an_agent_that_exits_is_not_a_success(tmp_path, monkeypatch):
+    run = dataops(f"eval --agent {OWN}:quits --task task_1 --episodes 2 --json")
+    assert (run.code, run.results[0]["errors"]) == (1, 2)
+    (tmp_path / "exits_on_import.py").write_text("raise SystemExit(0)")
+    monkeypatch.syspath_prepend(tmp_path)
+    run = dataops("eval --agent exits_on_import:act --task task_1")
+    assert run.code == 2
+    assert "SystemExit" in run.err
+
+
 def test_concurrent_episodes_overlap_and_give_the_same_results():
     common = "--task task_1 --task task_2 --episodes 4 --json"
     together = dataops(f"eval --agent {OWN}:needs_company --concurrency 4 {common}").results
