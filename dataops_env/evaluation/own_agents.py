@@ -20,12 +20,8 @@ class _Policy:
 
 def load_agent(reference: str) -> AgentFactory:
     """A class or factory is called anew for each episode. An object or function serves them all."""
-    # An installed command, unlike `python`, does not look in the current folder.
-    if str(Path.cwd()) not in sys.path:
-        sys.path.insert(0, str(Path.cwd()))
-    module, _, name = reference.partition(":")
     try:
-        found = pkgutil.resolve_name(f"{module.removesuffix('.py').replace('/', '.')}:{name}")
+        found = _imported(reference)
     except (Exception, SystemExit) as error:
         problem = f"{type(error).__name__}: {error}"
         raise UsageError(f"Cannot load the agent {shown(reference)}. {problem}") from None
@@ -37,12 +33,33 @@ def load_agent(reference: str) -> AgentFactory:
     return lambda: _as_agent(found, reference)
 
 
+def _imported(reference: str) -> Any:
+    module, _, name = reference.rpartition(":")
+    # An installed command, unlike `python`, does not look in the current folder.
+    folders = [Path.cwd()]
+    if module.endswith(".py") or Path(module).name != module:
+        folders.append(Path(module).resolve().parent)
+        module = Path(module).stem
+    for folder in map(str, folders):
+        if folder not in sys.path:
+            sys.path.insert(0, folder)
+    return pkgutil.resolve_name(f"{module}:{name}")
+
+
 def _is_factory(found: Any) -> bool:
-    return inspect.isclass(found) or (not hasattr(found, "act") and _takes(found, 0))
+    """`build(size=3)` is a factory; `act(observation=None)` and a decorator's `*args` are not."""
+    if inspect.isclass(found):
+        return True
+    if hasattr(found, "act") or not _takes(found, 0):
+        return False
+    first = next(iter(inspect.signature(found).parameters.values()), None)
+    return first is None or not (first.kind is first.VAR_POSITIONAL or first.name.startswith("obs"))
 
 
 def _as_agent(found: Any, what: str) -> Agent:
     act = getattr(found, "act", found)
+    if callable(act) and inspect.isfunction(type(act).__call__):
+        act = act.__call__
     if inspect.iscoroutinefunction(act):
         raise UsageError(
             f"{what} is async. Agents are plain calls; --concurrency runs them at once."

@@ -57,6 +57,23 @@ def script(observation):
     yield {**GUESS, "node": observation["current_node"]}
 
 
+def factory_with_defaults(action=GUESS):
+    return Configured(action)
+
+
+def optional(observation=None):
+    return GUESS
+
+
+def decorated(*arguments, **named):
+    return function(*arguments, **named)
+
+
+class CallableScript:
+    def __call__(self, observation):
+        yield from script(observation)
+
+
 def typed(observation):
     return PipelineActionFields(**GUESS)
 

@@ -122,7 +122,13 @@ def test_a_mistake_gets_one_line_before_anything_is_played(flags, cause, tmp_pat
     assert not (tmp_path / "log").exists()
 
 
-@pytest.mark.parametrize("name", ["OneShot", "instance", "factory", "function", "script", "typed"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("OneShot", "instance", "factory", "factory_with_defaults", "function", "optional"),
+        *("decorated", "script", "CallableScript", "typed"),
+    ],
+)
 def test_each_kind_of_own_agent_plays(name):
     catalog = build_catalog()
     roots = [
@@ -136,6 +142,14 @@ def test_the_installed_command_finds_an_agent_in_the_current_folder():
     command = [DATAOPS, "eval", "--agent", "own_agent:lower_emails", "--task", EASY, "--json"]
     run = subprocess.run(command, cwd=ROOT / "examples", capture_output=True, check=True)
     assert json.loads(run.stdout)["results"][0]["outcome_mean"] == pytest.approx(1 / 3, abs=1e-3)
+
+
+@pytest.mark.parametrize("file", ["./own_agent.py", "../examples/own_agent.py", "{}/own_agent.py"])
+def test_an_agent_may_be_named_by_its_file(file):
+    agent = f"--agent={file.format(ROOT / 'examples')}:lower_emails"
+    folder = ROOT / ("examples" if file.startswith("./") else "docs")
+    command = [DATAOPS, "eval", agent, "--task", EASY, "--episodes=1", "--json"]
+    assert json.loads(subprocess.check_output(command, cwd=folder))["results"][0]["errors"] == 0
 
 
 def test_nothing_that_an_agent_prints_reaches_the_json():
