@@ -12,7 +12,10 @@ from dataops_core.schemas import Json
 from dataops_env.evaluation.model_settings import ModelSettings
 
 # Servers agree on neither the status nor the code of these refusals, only on some words.
-_ABOUT_CONTEXT = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens")
+_ABOUT_CONTEXT = re.compile(
+    r"context[ _](length|size|window|limit)|(prompt|input) is too long|too many (input )?tokens"
+    r"|maximum (model length|prompt length|number of tokens)|`inputs` (tokens|must have)"
+)
 _ABOUT_TOOLS = re.compile(r"tool|function")
 _REFUSALS = (400, 404, 413, 422, 500, 501)
 
@@ -57,6 +60,8 @@ class Endpoint:
             # Gateways answer 200 with an error or with nothing, which the client does not retry.
             if completion := _completion(body):
                 return completion
+            if _ABOUT_CONTEXT.search(body.lower()):
+                raise ContextFull(self._line(f"The endpoint answered: {body}"))
         raise EndpointError(self._line(f"The endpoint's answer holds no reply: {body}"))
 
     def _post(self, messages: list[Json], tools: list[Json] | None) -> str:

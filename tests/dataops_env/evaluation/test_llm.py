@@ -143,10 +143,21 @@ def test_no_tools_sends_none(play):
     assert "JSON" in request["messages"][0]["content"]
 
 
-def test_a_full_context_loses_its_oldest_turns_and_keeps_the_brief(play):
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        fails(400, "maximum context length is 8192"),
+        fails(200, "maximum context length is 8192"),
+        fails(400, "The prompt (length 5000) is longer than the maximum model length of 4096"),
+        fails(400, "The input token count (9) exceeds the maximum number of tokens allowed (8)"),
+        fails(400, "Input is too long for requested model."),
+        fails(422, "`inputs` tokens + `max_new_tokens` must be <= 4096"),
+    ],
+)
+def test_a_full_context_loses_its_oldest_turns_and_keeps_the_brief(play, refusal):
     def script(request):
         too_long = len(request["messages"]) > 10
-        return fails(400, "maximum context length is 8192") if too_long else calls(LOOK)
+        return refusal if too_long else calls(LOOK)
 
     result, line, requests = play(script)
     assert (result["errors"], len(line["actions"])) == (0, 20)
