@@ -16,6 +16,7 @@ _ABOUT_CONTEXT = re.compile(
     r"context[ _](length|size|window|limit)|(prompt|input) is too long|too many (input )?tokens"
     r"|maximum (model length|prompt length|number of tokens)|`inputs` (tokens|must have)"
 )
+_ABOUT_A_BROKEN_CALL = re.compile(r"tool_use_failed|error parsing tool call")
 _ABOUT_TOOLS = re.compile(r"tool|function")
 _REFUSALS = (400, 404, 413, 422, 500, 501)
 
@@ -26,6 +27,10 @@ class EndpointError(Exception):
 
 class ContextFull(EndpointError):
     """The chat is longer than the model can read."""
+
+
+class BrokenCall(EndpointError):
+    """The model did reply, with a tool call that the server could not parse."""
 
 
 class ToolsRefused(EndpointError):
@@ -80,6 +85,8 @@ class Endpoint:
             kind = EndpointError
             if error.status_code in _REFUSALS and _ABOUT_CONTEXT.search(said.lower()):
                 kind = ContextFull
+            elif error.status_code in _REFUSALS and _ABOUT_A_BROKEN_CALL.search(said.lower()):
+                kind = BrokenCall
             elif error.status_code in _REFUSALS and tools and _ABOUT_TOOLS.search(said.lower()):
                 kind = ToolsRefused
             raise kind(self._line(f"The endpoint answered {error.status_code}: {said}")) from None

@@ -1,13 +1,22 @@
 """The `llm` agent: a language model that reads `text` and nothing else."""
 
+import logging
 from collections import deque
 from collections.abc import Iterable
 
 from dataops_core.actions import ActionSpec
 from dataops_core.schemas import Json
 from dataops_env.evaluation import chat
-from dataops_env.evaluation.endpoint import Completion, ContextFull, Endpoint, ToolsRefused
+from dataops_env.evaluation.endpoint import (
+    BrokenCall,
+    Completion,
+    ContextFull,
+    Endpoint,
+    ToolsRefused,
+)
 from dataops_env.evaluation.replies import read_reply
+
+_log = logging.getLogger(__name__)
 
 
 class LlmAgent:
@@ -51,7 +60,10 @@ class LlmAgent:
                 completion = self._endpoint.complete(
                     messages, self._tools if self._use_tools else None
                 )
-            except ToolsRefused:
+            except BrokenCall:
+                return Completion({}, None, None)
+            except ToolsRefused as refusal:
+                _log.warning("Going on in plain JSON, without tools. %s", refusal)
                 self._use_tools = False
             except ContextFull:
                 # Counting these as errors would drop the long, failing episodes from the mean.

@@ -126,7 +126,7 @@ def test_calls_after_the_end_are_not_played(play):
     assert len(line["actions"]) == len(line["replies"]) == 1
 
 
-def test_a_server_without_tools_is_asked_for_json_from_then_on(play):
+def test_a_server_without_tools_is_asked_for_json_from_then_on(play, caplog):
     def script(request):
         if "tools" in request:
             return fails(400, '"auto" tool choice requires --enable-auto-tool-choice')
@@ -135,6 +135,14 @@ def test_a_server_without_tools_is_asked_for_json_from_then_on(play):
     result, _, requests = play(script, "--episodes 3")
     assert result["errors"] == 0
     assert ["tools" in request for request in requests] == [True, False, False, False]
+    assert caplog.text.count("without tools") == 1
+
+
+def test_a_call_that_the_server_cannot_parse_is_an_invalid_action(play):
+    broken = fails(400, "Failed to call a function. tool_use_failed")
+    result, line, requests = play(in_turn(broken, RIGHT))
+    assert (result["outcome_mean"], line["actions"]) == (1, [{}, SUBMIT])
+    assert all("tools" in request for request in requests)
 
 
 def test_no_tools_sends_none(play):
