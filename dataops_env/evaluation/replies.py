@@ -13,6 +13,7 @@ from dataops_env.evaluation.chat import Call, Turn, call_id
 _DECODER = json.JSONDecoder(strict=False)
 _OBJECT_START = re.compile(r'\{\s*"')
 _TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_WRAPPERS = ("action", "actions", "function", "function_call", "tool_call", "tool_calls")
 # A failed start costs a scan of the rest, so a reply stuck in a loop gets only so many.
 _MOST_STARTS = 500
 
@@ -32,18 +33,20 @@ def read_reply(message: Json, calls_so_far: int) -> Turn:
 def written_actions(words: str) -> list[Json]:
     """Each action written as JSON among these words, leaving out a reasoning model's thoughts."""
     answer = words.rpartition("</think>")[2].partition("<think>")[0]
-    actions = []
-    for found in _objects(answer):
-        if "action_type" in found:
-            actions.append(found)
-        elif "name" in found and ("arguments" in found or "parameters" in found):
-            # A tool call that the server left as text.
-            actions.append(
-                call_as_action(found["name"], found.get("arguments", found.get("parameters")))
-            )
-        elif isinstance(found.get("action"), dict):
-            actions.append(found["action"])
-    return actions or [{}]
+    return [action for found in _objects(answer) for action in _actions_in(found)] or [{}]
+
+
+def _actions_in(found: object) -> list[Json]:
+    if isinstance(found, list):
+        return [action for each in found for action in _actions_in(each)]
+    if not isinstance(found, dict):
+        return []
+    if "action_type" in found:
+        return [found]
+    if "name" in found and ("arguments" in found or "parameters" in found):
+        # A tool call that the server left as text.
+        return [call_as_action(found["name"], found.get("arguments", found.get("parameters")))]
+    return [action for key in _WRAPPERS for action in _actions_in(found.get(key))]
 
 
 def _words(content: object) -> str:
