@@ -83,7 +83,9 @@ def _read_call(raw: Json, spare_id: str) -> Call:
     action = call_as_action(function.get("name"), function.get("arguments"))
     own_id = raw.get("id")
     extra = {key: raw[key] for key in raw if key not in ("id", "type", "function", "index")}
-    return Call(action, own_id if own_id and isinstance(own_id, str) else spare_id, extra)
+    # All of it goes back in the next request, which must be one that can be sent.
+    is_usable = own_id and isinstance(own_id, str) and _is_plain(own_id)
+    return Call(action, own_id if is_usable else spare_id, extra if _is_plain(extra) else {})
 
 
 def call_as_action(name: object, arguments: object) -> Json:

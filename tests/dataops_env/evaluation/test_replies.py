@@ -59,6 +59,12 @@ def test_a_providers_own_fields_are_kept():
     }
 
 
+def test_what_cannot_be_sent_back_is_dropped():
+    sent = {"id": "\ud800", "function": {"name": "submit"}, "note": float("nan")}
+    (call,) = read_reply({"tool_calls": [sent]}, 0).calls
+    assert (call.id, call.extra) == ("call00001", {})
+
+
 KEYS = st.sampled_from(["content", "tool_calls", "function", "name", "arguments", "id", "text"])
 VALUES = st.recursive(
     st.none() | st.integers() | st.floats() | st.text(st.characters(), max_size=8),
