@@ -122,10 +122,15 @@ def _play(run: "Run", spread: "Spread", total: int, log: Path | None) -> None:
     done = total - len(run.remaining)
     if done:
         note(f"{done} of {total} episodes are already in {log}.")
+    has_failed = False
     try:
         with closing(run.play(spread)) as records:
-            for _ in with_progress(records, "Playing", total, done):
+            for record in with_progress(records, "Playing", total, done):
                 done += 1
+                # At once: with a wrong address or key, the rest of a long run would fail too.
+                if record.error and not has_failed:
+                    has_failed = True
+                    note(f"First error, in {record.title}: {record.error}")
     except KeyboardInterrupt:
         advice = "The same command goes on from there." if log else "--log FILE would keep them."
         note(f"Stopped after {done} of {total} episodes. {advice}")

@@ -165,6 +165,7 @@ def test_a_crashing_agent_has_errors_and_no_score():
     assert (run.code, entry["episodes"], entry["errors"]) == (1, 2, 2)
     assert entry["outcome_mean"] is entry["outcome_ci95"] is entry["score_mean"] is None
     assert "2 x TypeError: The agent must return an action" in run.err
+    assert run.err.startswith("First error, in task_1, seed 0: TypeError")
 
 
 def test_an_agent_that_exits_is_not_a_success(tmp_path, monkeypatch):
