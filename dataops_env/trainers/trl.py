@@ -11,6 +11,7 @@ from dataops_core.errors import UsageError, listed
 from dataops_core.schemas import Json
 from dataops_core.spec import EnvironmentSpec
 from dataops_core.task import Task
+from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.chat import TOOLS_PROMPT
 from dataops_env.evaluation.replies import call_as_action
 from dataops_env.trainers.rollout import Rollout, all_actions
@@ -21,6 +22,9 @@ __all__ = ["DataCleaningTools", "PipelineDebugTools", "dataset_rows"]
 
 def dataset_rows(task_id: str, count: int, split: str = "train", **options: Any) -> list[Json]:
     """Rows for `Dataset.from_list`: a split's first episodes. TRL adds each one's brief."""
+    if not task_id.startswith("table:"):
+        # `reset` ignores columns that it does not know, so it would pass over a misspelt option.
+        build_catalog().prepare({"task_id": task_id, "split": split, "index": 0, **options})
     prompt = [{"role": "system", "content": TOOLS_PROMPT}, {"role": "user", "content": ""}]
     return [
         {"prompt": prompt, "task_id": task_id, "split": split, "index": index, **options}

@@ -80,3 +80,9 @@ def test_a_lost_episode_stops_training_instead_of_scoring_zero():
         environment.submit()
     with pytest.raises(UsageError):
         environment.get_reward()
+
+
+def test_a_misspelt_option_is_refused_before_training():
+    assert dataset_rows("clean_small", 1, rows=40)[0]["rows"] == 40
+    with pytest.raises(UsageError, match="Unknown option 'rowz'"):
+        dataset_rows("clean_small", 1, rowz=40)
