@@ -20,6 +20,9 @@ def difference(catalog: Catalog, record: Record) -> str | None:
 
 def _differences(catalog: Catalog, record: Record) -> Iterator[str]:
     episode = catalog.reset(**record.reset_arguments())
+    task = (catalog.spec_of(record.task_id).name, list(episode.setup.actions))
+    if task != (record.environment, record.offered):
+        yield "the task's environment or its actions are not those logged"
     yield from _text_differences(
         "the brief", record.texts[0], episode.opening().observation["text"]
     )

@@ -28,6 +28,8 @@ def _repeat_last_step(line):
         (lambda line: line["actions"][0].update(node="B_clean"), "step 1's text"),
         (lambda line: line.update(seed=99), "the brief"),
         (lambda line: line.update(task_version=99), "has no task_version 99"),
+        (lambda line: line["offered"].pop(), "not those logged"),
+        (lambda line: line.update(environment="data_cleaning"), "not those logged"),
         (_reword_the_brief, "CHANGED"),
         (_drop_last_step, "does not end with the last action"),
         (_repeat_last_step, "ends before step"),
