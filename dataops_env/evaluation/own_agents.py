@@ -38,11 +38,13 @@ def _imported(reference: str) -> Any:
     # An installed command, unlike `python`, does not look in the current folder.
     folders = [Path.cwd()]
     if module.endswith(".py") or Path(module).name != module:
-        folders.append(Path(module).resolve().parent)
-        module = Path(module).stem
-    for folder in map(str, folders):
-        if folder not in sys.path:
-            sys.path.insert(0, folder)
+        file = Path(module).resolve()
+        folder, module = file.parent, file.stem
+        # Inside a package, the file needs its full name for its relative imports.
+        while (folder / "__init__.py").exists() and folder.name:
+            folder, module = folder.parent, f"{folder.name}.{module}"
+        folders.append(folder)
+    sys.path[:0] = [str(each) for each in reversed(folders) if str(each) not in sys.path]
     return pkgutil.resolve_name(f"{module}:{name}")
 
 

@@ -152,6 +152,15 @@ def test_an_agent_may_be_named_by_its_file(file):
     assert json.loads(subprocess.check_output(command, cwd=folder))["results"][0]["errors"] == 0
 
 
+def test_an_agents_file_keeps_its_relative_imports(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    package = tmp_path / "my_agents"
+    package.mkdir()
+    (package / "__init__.py").write_text(f"from {OWN} import instance")
+    (package / "best.py").write_text("from . import instance")
+    assert dataops("eval --task task_1 --agent", f"{package}/best.py:instance").code == 0
+
+
 def test_nothing_that_an_agent_prints_reaches_the_json():
     command = [DATAOPS, "eval", f"--agent={OWN}:noisy", "--task=task_1", "--episodes=1", "--json"]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
