@@ -46,10 +46,15 @@ def outcome(ledger: Ledger) -> float:
 
     A wrong guess at a wrong cell is damage too. Otherwise blanking a column in which most cells
     are wrong would collect the few whose truth is blank, and destroy the rest for nothing.
+    In a pair, a column with more damage than fixes earns nothing: its few errors may weigh far
+    more than the average one, which would make overwriting it pay.
     """
     if ledger.all_deleted:
         return 0.0
-    shares = [fixed / errors for _, errors, fixed in ledger.tallies()]
+    shares = [
+        fixed / errors if fixed >= ledger.damage_to(kind) else 0.0
+        for kind, errors, fixed in ledger.tallies()
+    ]
     damage = ledger.false_positives + ledger.cells_miscorrected
     return max(0.0, math.fsum(shares) / len(shares) - damage / ledger.issues)
 
@@ -110,7 +115,7 @@ def grading() -> Json:
             "outcome": (
                 "max(0, mean over the kinds of error of the share fixed - damage / issues at the "
                 "start). Damage is the false positives and the wrong cells given another wrong "
-                "value."
+                "value. In a user's pair, a column with more damage than fixes has a share of 0."
             ),
         },
         "weights": {"easy_medium": WITHOUT_DUPLICATES._asdict(), "hard": WITH_DUPLICATES._asdict()},

@@ -31,6 +31,8 @@ class Instance:
     dictionary: str = ""
     # The positions of each group of records that are one. The lowest stays.
     duplicates: Sequence[Sequence[int]] = ()
+    # As in a user's pair, where each error's kind is the name of its column.
+    kinds_are_columns: bool = False
 
     def truth(self) -> list[list[str]]:
         """Every row with its errors undone."""

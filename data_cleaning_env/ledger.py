@@ -40,6 +40,10 @@ class Ledger:
         # Cells that were right and are wrong, and those that went from one wrong value to another.
         self.cells_broken = 0
         self.cells_miscorrected = 0
+        self._damage_by_column = [0] * self._width
+        self._column_of_kind = {
+            name: at for at, name in enumerate(instance.columns) if instance.kinds_are_columns
+        }
         self.real_records_deleted = 0
         self.found: set[int] = set()
         self.false_marks: set[tuple[int, int]] = set()
@@ -86,6 +90,11 @@ class Ledger:
         if self.originals:
             yield DUPLICATE_KIND, len(self.originals), len(self.found)
 
+    def damage_to(self, kind: str) -> int:
+        """The cells damaged or deleted in a kind's own column, if it has one."""
+        column = self._column_of_kind.get(kind)
+        return 0 if column is None else self._damage_by_column[column] + self.real_records_deleted
+
     def errors_in(self, position: int) -> dict[int, tuple[str, str]]:
         """The truth and the kind of each cell of this row that was wrong at the start."""
         numbers = self._kind_numbers[position * self._width : (position + 1) * self._width]
@@ -101,14 +110,17 @@ class Ledger:
             return Verdict.UNGRADED
         was = self.start[position][column]
         kind = self._kind_numbers[position * self._width + column]
+        changed = (new != was) - (old != was)
         if kind < 0:
-            self.cells_broken += (new != was) - (old != was)
+            self.cells_broken += changed
+            self._damage_by_column[column] += changed
             return Verdict.RESTORED if new == was else Verdict.WRONG_CHANGE
         truth = self._fixes[position][column]
         gained = (new == truth) - (old == truth)
         self.cells_fixed += gained
         self.fixed_by_kind[kind] += gained
-        self.cells_miscorrected += (new != was) - (old != was) - gained
+        self.cells_miscorrected += changed - gained
+        self._damage_by_column[column] += changed - gained
         return Verdict.RIGHT_FIX if new == truth else Verdict.WRONG_CHANGE
 
     def delete(self, position: int, row: Row) -> Verdict:

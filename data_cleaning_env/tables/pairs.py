@@ -73,7 +73,7 @@ def pair_instance(dirty: Sheet, clean: Sheet, notes: str) -> Instance:
             "The dirty and the clean table hold the same values, so there is nothing to fix. "
             "To have dirt injected, give the clean table alone."
         )
-    return Instance(dirty.columns, dirty.rows, errors, _DESCRIPTION, notes)
+    return Instance(dirty.columns, dirty.rows, errors, _DESCRIPTION, notes, kinds_are_columns=True)
 
 
 def _differences(dirty: Sheet, clean_rows: Sequence[Row]) -> dict[Cell, CellError]:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from websockets.sync.client import connect
 
-from data_cleaning_env.actions import fix_field, submit
+from data_cleaning_env.actions import fix_field, run_sql, submit
 from data_cleaning_env.tables import table_task, table_tasks
 from dataops_core.errors import UsageError
 from tests.support.cleaning import graded, reset_task
@@ -155,3 +155,18 @@ def test_an_empty_row_is_a_record_only_opposite_one(dirty, clean, rows, errors):
 def test_an_empty_row_does_not_make_up_for_a_row_missing_elsewhere():
     with pytest.raises(UsageError, match="same shape"):
         pair_of("a,b\nx,1\n,\ny,2\n", "a,b\nx,1\ny,2\nz,3\n")
+
+
+@pytest.mark.parametrize(
+    ("statements", "outcome"),
+    [
+        (["UPDATE records SET note = '' WHERE note = 'N/A'"], 0.5),
+        (["UPDATE records SET note = ''"], 0),
+        (["DELETE FROM records WHERE id <= 5", "UPDATE records SET note = ''"], 0),
+    ],
+)
+def test_overwriting_a_column_with_few_errors_does_not_pay(statements, outcome):
+    clean = pd.DataFrame({"name": ["ann"] * 100, "note": ["real"] * 5 + [""] * 95})
+    dirty = pd.DataFrame({"name": ["ANN"] * 100, "note": [*clean["note"][:-1], "N/A"]})
+    episode = reset_task(table_task("t", dirty, clean))
+    assert graded(episode, *map(run_sql, statements))["outcome"] == outcome
