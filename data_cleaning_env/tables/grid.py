@@ -124,6 +124,8 @@ def _is_record_under_names(top: list[Line]) -> bool:
     first, line, *below = top
     if _stands_apart(top) or 2 * sum(each.has_figures for each in below) > len(below):
         return False
+    if len(first.cells) == 1 and all(each.has_plain_names for each in top):
+        return True
     has_names_above = first.has_plain_names and (len(first.cells) > 1 or len(line.cells) == 2)
     return line.recurs_in(below) or (has_names_above and not line.has_plain_names)
 

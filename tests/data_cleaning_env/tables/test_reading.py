@@ -139,11 +139,12 @@ def test_a_first_record_without_figures_is_not_taken_for_the_header(read, header
     [
         "name\nLee,Ann\nRay,Bob\nLi,Wei\n",
         "Tags\nred|blue\nred|pink\ngrey|blue\n",
+        "tags\nred;blue\ngrey;pink\ntan;jade\n",
         "Customers\n\nName\nAnn\nBo\n",
         "Our customers\nname\nAnn\nBo\n",
         workbook([["Customers"], [], ["name"], ["Ann"], ["Bo"]]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_one_column_that_may_have_a_title_is_refused(read, content):
     with pytest.raises(UsageError, match=r"title|which line is the header"):
