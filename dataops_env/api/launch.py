@@ -12,29 +12,17 @@ from typing import Any
 import orjson
 import uvicorn
 from fastapi import FastAPI
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from data_cleaning_env.tables import table_tasks
 from dataops_core.errors import UsageError
 from dataops_env.api.app import create_app
 from dataops_env.api.journal import Journal
+from dataops_env.api.protocol import EpisodeProtocol
 from dataops_env.api.settings import Settings
-from dataops_env.api.websocket import ANSWERING, SHUTTING_DOWN
 
 # How the supervisor hands its settings to uvicorn's workers.
 _HANDOVER = "_DATAOPS_WORKER"
 _SHUTDOWN_SECONDS = 25
-
-
-class FinishingProtocol(WebSocketsSansIOProtocol):
-    """At shutdown uvicorn closes sockets at once. This lets a step in flight be answered first."""
-
-    def shutdown(self) -> None:
-        scope: Any = getattr(self, "scope", {})
-        if scope.get(ANSWERING):
-            scope[SHUTTING_DOWN] = True
-        else:
-            super().shutdown()
 
 
 def launch(settings: Settings) -> None:
@@ -42,7 +30,7 @@ def launch(settings: Settings) -> None:
     options: dict[str, Any] = {
         "host": settings.host,
         "port": settings.port,
-        "ws": FinishingProtocol,
+        "ws": EpisodeProtocol,
         "ws_max_size": int(settings.max_frame_bytes),
         "ws_per_message_deflate": settings.compression,
         # Pings keep proxies from closing a quiet socket; nobody has to answer them.

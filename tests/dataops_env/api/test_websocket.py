@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosedOK
 
 from tests.support.episodes import CATALOG, recorded
+from tests.support.servers import running_server
 from tests.support.wire import FIX_EMAIL, SUBMIT, call, open_socket
 
 
@@ -140,3 +141,15 @@ def test_a_drawn_seed_is_told_only_at_the_end_and_replays(server):
         seed = socket.data("step", SUBMIT)["observation"]["grade"]["seed"]
         assert str(seed) not in json.dumps([opening, state])
         assert socket.data("reset", {"task_id": "clean_small", "seed": seed}) == opening
+
+
+def test_compression_is_a_setting_and_keeps_no_state_between_messages(server):
+    def extensions(running):
+        with open_socket(running.ws_url) as socket:
+            socket.data("reset")
+            assert socket.data("step", FIX_EMAIL)["reward"] == 0.1
+            return socket.connection.response.headers.get("Sec-WebSocket-Extensions")
+
+    assert extensions(server) is None
+    with running_server("--no-web", "--compression") as compressing:
+        assert "server_no_context_takeover" in extensions(compressing)
