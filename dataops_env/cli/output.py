@@ -18,7 +18,8 @@ def note(message: str) -> None:
 
 def divert_stdout() -> None:
     """From here on, standard output leads to standard error, for child processes and C code too."""
-    sys.stdout.flush()
+    if sys.stdout:
+        sys.stdout.flush()
     os.dup2(2, 1)
 
 

@@ -168,6 +168,11 @@ def test_nothing_that_an_agent_prints_reaches_the_json():
     assert run.stderr.splitlines() == ["from a child", "past the redirection", "at exit"]
 
 
+def test_a_closed_standard_output_gets_no_traceback():
+    run = subprocess.run(["sh", "-c", '"$0" tasks >&-', DATAOPS], capture_output=True, check=True)
+    assert not run.stderr
+
+
 def test_a_crashing_agent_has_errors_and_no_score():
     run = dataops(f"eval --agent {OWN}:forgets_to_return --task task_1 --episodes 2 --json")
     (entry,) = run.results
