@@ -29,9 +29,17 @@ def _precursors(model: Model, specs: Specs) -> Iterator[Model]:
         yield replace(model, grain=tuple(coarser), outputs=outputs)
 
 
+def _joins_an_aggregate(specs: Specs) -> bool:
+    """Without such a join, the finer rows still add up to the ledger's figures."""
+    models = {name: spec for name, spec in specs.items() if isinstance(spec, Model)}
+    joined = (match.table for model in models.values() for match in model.matches)
+    return any(table in models and models[table].grouped for table in joined)
+
+
 FAULT = TransformFault(
     summary="groups by a column that is not part of its grain",
     evidence="The model has several rows for one value of its grain.",
     variants=_variants,
     precursors=_precursors,
+    can_show=_joins_an_aggregate,
 )

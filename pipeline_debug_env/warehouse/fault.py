@@ -26,6 +26,8 @@ class TransformFault:
     precursors: Versions | None = None
     # Among the faults that a node can have: above 1 if few nodes can, below if it is easily traced.
     weight: float = 1
+    # False for a warehouse that would hide the mistake wherever it lay, and is not worth a build.
+    can_show: Callable[[Specs], bool] = lambda _: True
 
 
 @dataclass(frozen=True, slots=True)

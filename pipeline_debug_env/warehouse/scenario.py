@@ -12,6 +12,7 @@ from pipeline_debug_env.warehouse import decoys
 from pipeline_debug_env.warehouse.breach import Breach, breaches, commit, spoiled, undoing
 from pipeline_debug_env.warehouse.data_tests import upheld_tests
 from pipeline_debug_env.warehouse.discovery import all_domains, all_faults
+from pipeline_debug_env.warehouse.fault import SourceFault
 from pipeline_debug_env.warehouse.planner import plan
 from pipeline_debug_env.warehouse.site import Spec, Warehouse
 from pipeline_debug_env.warehouse.sources import Source
@@ -55,7 +56,7 @@ def stage(recipe: Recipe) -> Scenario:
         rng = recipe.rng(f"attempt {attempt}")
         domain = all_domains()[rng.choice(recipe.domains)]
         warehouse = plan(domain, rng.randint(*recipe.nodes), rng)
-        if scenario := _attempt(recipe, warehouse, rng):
+        if _can_show_any(recipe, warehouse) and (scenario := _attempt(recipe, warehouse, rng)):
             return scenario
     raise RuntimeError(f"No warehouse showed any of these faults: {', '.join(recipe.faults)}")
 
@@ -74,6 +75,11 @@ def unseen_load(
 
 def healthy_pipeline(warehouse: Warehouse) -> Pipeline:
     return Pipeline(spec.node() for spec in warehouse.specs.values())
+
+
+def _can_show_any(recipe: Recipe, warehouse: Warehouse) -> bool:
+    faults = (all_faults()[name] for name in recipe.faults)
+    return any(isinstance(each, SourceFault) or each.can_show(warehouse.specs) for each in faults)
 
 
 def _candidates(recipe: Recipe, warehouse: Warehouse, rng: Random) -> Iterator[Breach]:

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import pickle
+from unittest.mock import patch
 
 import pytest
 
 from dataops_core.errors import UsageError
 from pipeline_debug_env import generated
 from pipeline_debug_env.agents.solver.contracts import Contract
+from pipeline_debug_env.warehouse import scenario as staging
 from pipeline_debug_env.warehouse.decoys import MOST_DECOYS
 from pipeline_debug_env.warehouse.discovery import all_domains
 from pipeline_debug_env.warehouse.planner import FEWEST_NODES, MOST_NODES
@@ -64,6 +66,21 @@ def test_every_fault_can_be_asked_for_in_the_smallest_warehouse_of_every_domain(
         staged = scenario(seed=1, faults=(kind,), domain=domain, nodes=FEWEST_NODES)
         assert (staged.root.kind, domain_of(staged)) == (kind, domain)
         assert len(staged.incident.pipeline) == FEWEST_NODES
+
+
+@pytest.mark.parametrize("nodes", [10, 12, 18])
+def test_the_search_for_a_rare_fault_skips_only_builds_that_would_hide_it(nodes, monkeypatch):
+    def search():
+        with patch.object(staging, "load", wraps=staging.load) as load:
+            asked = {"faults": ["wrong_grain"], "nodes": nodes}
+            episodes = [CATALOG.reset(task_id="pipeline_small", seed=n, **asked) for n in range(3)]
+        return [episode.opening() for episode in episodes], load.call_count
+
+    openings, builds = search()
+    monkeypatch.setattr(staging, "_can_show_any", lambda *_: True)
+    all_openings, all_builds = search()
+    assert openings == all_openings
+    assert builds < all_builds
 
 
 def test_the_largest_warehouse_with_the_most_decoys():
