@@ -80,13 +80,14 @@ class Investigation(PipelineEpisode):
     def _submit_fix(self, node: str, sql: str) -> Effect:
         if self.incident.pipeline[node].sql is None:
             raise InvalidAction(f"{node} is a source, and has no SQL. Fix a node that has some.")
+        fix = judge.Fix(node, sql)
         # Only the seen rows can make a fix invalid, so a refusal says nothing about the truth.
         with Run(self.incident.pipeline, self.snapshot) as run:
-            judge.rows_of_fix(run, node, sql)
+            fix.rows(run)
         solved = (
             self.repair is not None
             and node == self.incident.root
-            and judge.repairs(self.incident, self.repair, sql)
+            and judge.repairs(self.incident, self.repair, fix)
         )
         verdict = "gives the right output" if solved else "did not repair the pipeline"
         return self._submit(node, solved, f"The fix of {node} {verdict}.")

@@ -1,6 +1,7 @@
 """Judges a fix by rerunning the pipeline on rows that the agent never saw."""
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,25 +22,36 @@ _MOST_LOADS = 24
 _TOLERANCE = 1e-9
 
 
-def rows_of_fix(run: Run, node: str, sql: str) -> Table:
-    """What an agent's SQL gives in place of a node. Raises `InvalidAction` if it does not run."""
-    try:
-        hidden = (*HIDDEN_TABLES, *run.pipeline.downstream(node))
-        result = run.database.select(sql, hidden, _FIX_LIMIT)
-    except InvalidAction as error:
-        raise InvalidAction(
-            f"{error} (A fix cannot read its own node or one downstream.)"
-        ) from None
-    if result.cut:
-        raise InvalidAction("The fix gives far too many rows. Check its joins.")
-    names = [name.lower() for name in result.columns]
-    declared = [column.name for column in run.pipeline[node].columns]
-    places = {name: names.index(name.lower()) for name in declared if name.lower() in names}
-    return Table(tuple(places), [tuple(row[at] for at in places.values()) for row in result.rows])
+class Fix:
+    """An agent's SQL for a node. All its runs together get the CPU time of one statement."""
+
+    def __init__(self, node: str, sql: str) -> None:
+        self.node = node
+        self._sql = sql
+        self._spent = 0.0
+
+    def rows(self, run: Run) -> Table:
+        """What it gives in place of its node. Raises `InvalidAction` if it does not run."""
+        hidden = (*HIDDEN_TABLES, *run.pipeline.downstream(self.node))
+        started = time.thread_time()
+        try:
+            result = run.database.select(self._sql, hidden, _FIX_LIMIT, self._spent)
+        except InvalidAction as error:
+            raise InvalidAction(
+                f"{error} (A fix cannot read its own node or one downstream.)"
+            ) from None
+        self._spent += time.thread_time() - started
+        if result.cut:
+            raise InvalidAction("The fix gives far too many rows. Check its joins.")
+        names = [name.lower() for name in result.columns]
+        declared = [column.name for column in run.pipeline[self.node].columns]
+        places = {name: names.index(name.lower()) for name in declared if name.lower() in names}
+        rows = [tuple(row[at] for at in places.values()) for row in result.rows]
+        return Table(tuple(places), rows)
 
 
-def repairs(incident: Incident, repair: Repair, sql: str) -> bool:
-    """Whether the SQL, in the root, gives the right output on every unseen load.
+def repairs(incident: Incident, repair: Repair, fix: Fix) -> bool:
+    """Whether a fix of the root gives the right output on every unseen load.
 
     Loads are drawn until the fault has shown on several, since any fix passes one where it hides.
     """
@@ -52,7 +64,7 @@ def repairs(incident: Incident, repair: Repair, sql: str) -> bool:
             expected = _output(run)
             if expected is None:
                 continue
-            if not same_rows(expected, _output_with_fix(run, incident.root, sql)):
+            if not same_rows(expected, _output_with_fix(run, fix)):
                 return False
         telling += not same_rows(expected, broken)
         if telling == _TELLING_LOADS:
@@ -60,15 +72,15 @@ def repairs(incident: Incident, repair: Repair, sql: str) -> bool:
     return telling > 0
 
 
-def _output_with_fix(run: Run, node: str, sql: str) -> Table | None:
+def _output_with_fix(run: Run, fix: Fix) -> Table | None:
     try:
-        rows = rows_of_fix(run, node, sql)
+        rows = fix.rows(run)
     except InvalidAction:
         # The message could quote an unseen row, so it goes no further.
         return None
-    if not rows.columns or _is_bloated(rows, run.row_count(node)):
+    if not rows.columns or _is_bloated(rows, run.row_count(fix.node)):
         return None
-    run.apply(sources={node: rows})
+    run.apply(sources={fix.node: rows})
     return _output(run)
 
 

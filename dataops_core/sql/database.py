@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import apsw
@@ -84,10 +84,17 @@ class Database:
         return max(self._bytes(), _LEAST_ROW_BYTES * rows)
 
     def select(
-        self, sql: str, hidden: Iterable[str] = (), limit: RowLimit = _DEFAULT_LIMIT
+        self,
+        sql: str,
+        hidden: Iterable[str] = (),
+        limit: RowLimit = _DEFAULT_LIMIT,
+        spent: float = 0.0,
     ) -> Rows:
-        """Run an agent's SELECT, outside any transaction. Any failure is an `InvalidAction`."""
-        return self._untrusted(sql, Policy(hidden), limit)[0]
+        """Run an agent's SELECT, outside any transaction. Any failure is an `InvalidAction`.
+
+        Where one action runs it several times, `spent` is the CPU time of the earlier runs.
+        """
+        return self._untrusted(sql, Policy(hidden), limit, spent)[0]
 
     def run(
         self, sql: str, table: str, protected: Iterable[str] = (), limit: RowLimit = _DEFAULT_LIMIT
@@ -96,10 +103,13 @@ class Database:
         rows, change = self._untrusted(sql, Policy(writable=table, protected=protected), limit)
         return rows if change is None else change
 
-    def _untrusted(self, sql: str, policy: Policy, limit: RowLimit) -> tuple[Rows, Change | None]:
+    def _untrusted(
+        self, sql: str, policy: Policy, limit: RowLimit, spent: float = 0.0
+    ) -> tuple[Rows, Change | None]:
         sql = checked_statement(sql, may_write=policy.writable is not None)
         connection = self.connection
-        self._meter = meter = Meter(Budget.of(self._size or self.size(), self._bytes(), len(sql)))
+        budget = Budget.of(self._size or self.size(), self._bytes(), len(sql))
+        self._meter = meter = Meter(replace(budget, cpu_seconds=budget.cpu_seconds - spent))
         self._builtins.guard_dates(connection)
         calls = Calls(self._charge)
         for helper in HELPERS:

@@ -1,10 +1,14 @@
 import copy
+import itertools
 import json
+from types import SimpleNamespace
 
 import pytest
 
-from dataops_core.sql import quote_text
-from pipeline_debug_env.judge import rows_of_fix, same_rows
+from dataops_core.sql import database, quote_text
+from dataops_core.sql.budget import Meter
+from pipeline_debug_env import judge
+from pipeline_debug_env.judge import Fix, same_rows
 from pipeline_debug_env.pipeline import Table
 from pipeline_debug_env.runner import Run
 from tests.pipeline_debug_env.playing import CATALOG, step
@@ -60,6 +64,20 @@ def test_a_right_output_from_another_node_does_not_count():
     assert (grade["outcome"], grade["score"], grade["distance"]) == (0, 0.5, 1)
 
 
+def test_the_runs_of_a_fix_share_one_statements_time(monkeypatch):
+    def metered(budget):
+        allowed.append(budget.cpu_seconds)
+        return Meter(budget)
+
+    allowed = []
+    clock = itertools.count(step=0.1)
+    monkeypatch.setattr(judge, "time", SimpleNamespace(thread_time=lambda: next(clock)))
+    monkeypatch.setattr(database, "Meter", metered)
+    assert submit("paid", RIGHT_SQL).reward == 1
+    # Today's rows, two loads that hide the fault and three that show it.
+    assert allowed == pytest.approx([allowed[0] - 0.1 * run for run in range(6)])
+
+
 def test_an_error_on_unseen_rows_is_not_shown():
     sql = f"{RIGHT_SQL} AND IIF(id > 4, json_extract('1', 'unseen' || cents), 1)"
     answer = submit("paid", sql)
@@ -97,7 +115,7 @@ def test_on_a_warehouse_neither_the_old_sql_nor_todays_right_rows_pass(split, in
     episode = CATALOG.reset(task_id="pipeline_repair", split=split, index=index)
     root, right_sql = episode.incident.root, episode.repair.right_sql
     with Run(episode.incident.pipeline, episode.snapshot) as run:
-        right = rows_of_fix(run, root, right_sql)
+        right = Fix(root, right_sql).rows(run)
     selected = ", ".join(f"value ->> {n} AS {name}" for n, name in enumerate(right.columns))
     constants = f"SELECT {selected} FROM json_each({quote_text(json.dumps(right.rows))})"
     assert reward(f"SELECT * FROM ({right_sql}) ORDER BY 1 DESC") == 1
