@@ -1,10 +1,12 @@
 BASE_PYTHON ?= python3
 VENV := .venv
 PYTHON := $(VENV)/bin/python
-# Python compiles what it imports; compiling all the rest would double the wait.
-PIP_INSTALL := $(PYTHON) -m pip install --quiet --no-compile --constraint constraints.txt
+PIP_INSTALL := $(PYTHON) -m pip install --quiet --constraint constraints.txt
 PACKAGES := dataops_core data_cleaning_env pipeline_debug_env dataops_env
 SPACE := build/space
+
+# Tests start many processes, and each would compile all its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: serve test lint install install-ci install-old-client constraints space
 
