@@ -50,7 +50,9 @@ def _look_at(node: str) -> Steps[_Look]:
 def _fits(declared: Json, actual: Json | None) -> bool:
     if actual is None or (declared["required"] and actual["nulls"]):
         return False
-    return actual["type"] == "NULL" or ("TEXT" in actual["type"]) == (declared["type"] == "TEXT")
+    found: str = actual["type"]
+    wants_text: bool = declared["type"] == "TEXT"
+    return found == "NULL" or ("TEXT" in found) == wants_text
 
 
 def _differences(look: _Look, parents: list[_Look]) -> tuple[bool, ...]:
