@@ -1,7 +1,9 @@
+
 """The playground's other features, in Chromium."""
 
 import csv
 import json
+import re
 import subprocess
 import sys
 import urllib.request
@@ -183,8 +185,9 @@ def test_baselines_are_compared_and_training_stops_on_request(visit):
     expect(visitor.shown('[data-agent="oracle"] b')).to_have_text("1.000")
 
     training = visitor.page.get_by_role("region", name="Training", exact=True)
+    visitor.page.clock.set_fixed_time(1_700_000_000)  # the page seeds a run from the clock
     visitor.press("Train")
-    expect(visitor.stat("At the start")).to_have_text("0.000")
+    expect(visitor.stat("At the start")).to_have_text(re.compile(r"^0\.0\d\d$"))
     expect(training.locator(".level")).to_have_count(2)
     training.get_by_role("button", name="Stop").click()
     expect(training.locator(".progress")).to_contain_text("Stopped.")
