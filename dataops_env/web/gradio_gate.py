@@ -12,6 +12,8 @@ _ROOT = re.compile(r'"root": ?("[^"]*")')
 _OWN_ADDRESS = "location.origin + location.pathname.slice(0, -1)"
 # Previews that name other hosts, and a manifest that is looked for outside /web.
 _UNWANTED_TAGS = re.compile(r'<(link rel="manifest"|meta\s+(property="og|name="twitter):)[^>]*>')
+# Gradio adds its `head` by script, too late: the browser has asked for /favicon.ico by then.
+_ICON = '<link rel="icon" href="ui/logo.svg">'
 # The browser itself then refuses every other host. Gradio needs its inline and built scripts.
 _POLICY = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'"
 
@@ -45,5 +47,6 @@ class GradioGate:
         plain = {"method": "GET", "query_string": b"", "headers": [(b"host", b"localhost")]}
         await self._gradio({**scope, **plain}, receive, collect)
         page = _UNWANTED_TAGS.sub("", b"".join(parts).decode())
+        page = page.replace("<head>", f"<head>{_ICON}", 1)
         root = _ROOT.search(page)
         return page.replace(root[1], _OWN_ADDRESS) if root else page

@@ -42,8 +42,7 @@ def theme() -> gr.Theme:
 
 
 def head() -> str:
-    styles = "".join(f'<link rel="stylesheet" href="ui/{name}.css">' for name in _STYLES)
-    return f'<link rel="icon" href="ui/logo.svg">{styles}'
+    return "".join(f'<link rel="stylesheet" href="ui/{name}.css">' for name in _STYLES)
 
 
 def _training(tasks: list[Json]) -> Json:

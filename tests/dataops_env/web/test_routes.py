@@ -37,6 +37,12 @@ def test_the_page_does_not_depend_on_the_host_that_a_proxy_sends(client):
     assert client.get("/web/config").json()["analytics_enabled"] is False
 
 
+def test_the_page_names_its_icon_before_any_script_runs(client):
+    before_scripts = client.get("/web/").text.partition("<script")[0]
+    icon = re.search(r'<link rel="icon" href="([^"]+)"', before_scripts)[1]
+    assert client.get(f"/web/{icon}").status_code == 200
+
+
 def test_the_reference_tabs_cover_the_code(client):
     components = client.get("/web/config").json()["components"]
     text = html.unescape("".join(str(each["props"].get("value", "")) for each in components))
