@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import getpass
+import logging
 import os
 import sys
 import tempfile
@@ -66,10 +67,17 @@ def worker_app() -> FastAPI:
 
 
 def _settled(app: FastAPI) -> FastAPI:
-    """Spare the collector all that start-up made: walking it would stall steps."""
+    """Quiet the log, and spare the collector what start-up made: walking it would stall steps."""
+    logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
     gc.collect()
     gc.freeze()
     return app
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Not uvicorn's three lines for each socket: a training run opens them by the thousand."""
+    message = str(record.msg)
+    return not (message in ("connection open", "connection closed") or "[accepted]" in message)
 
 
 def _default_journal(settings: Settings) -> Path:
