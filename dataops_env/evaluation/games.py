@@ -60,7 +60,7 @@ class _RemoteGame:
 
     def tasks(self) -> list[Json]:
         try:
-            return list(_wait(self._connection.request("tasks"))["tasks"])
+            return list(_when_free(lambda: self._connection.request("tasks"))["tasks"])
         except (ServerError, OSError, ValueError) as error:
             raise UsageError(f"Cannot list the server's tasks. {error}") from None
 
@@ -79,7 +79,7 @@ class _RemoteGame:
         _wait(self._connection.close())
 
 
-def _when_free(send: Callable[[], Coroutine[Any, Any, Step]]) -> Step:
+def _when_free(send: Callable[[], Coroutine[Any, Any, T]]) -> T:
     """A busy server has changed nothing, so the message can be sent again."""
     for pause in _PAUSES:
         try:

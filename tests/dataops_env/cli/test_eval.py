@@ -2,12 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from dataops_env.catalog import build_catalog
 from tests.support.commands import DATAOPS, dataops, log_lines, table_flag
-from tests.support.servers import ROOT, free_port, running_server
+from tests.support.servers import ROOT, free_port, running_server, wait_until
+from tests.support.wire import metric, open_socket
 
 EASY = "easy_format_standardization"
 OWN = "tests.support.own_agents"
@@ -230,3 +232,16 @@ def test_a_small_guarded_server_with_its_own_table(tmp_path, monkeypatch):
         assert dataops(line, "--agent=noop").results[0]["errors"] == 0
         assert "needs its files" in dataops(line, "--agent=oracle").err
         assert dataops(line, "--agent=oracle", table).results[0]["outcome_mean"] == 1
+
+
+def test_a_run_waits_for_a_full_server_from_its_first_message():
+    with (
+        running_server("--no-web", "--max-sessions", "1") as server,
+        ThreadPoolExecutor() as threads,
+    ):
+        with open_socket(server.ws_url) as holder:
+            holder.data("reset")
+            line = f"eval --agent noop --task task_1 --episodes 1 --json --url {server.url}"
+            run = threads.submit(dataops, line)
+            wait_until(lambda: metric(server, "dataops_errors_total") > 0, "the first refusal")
+        assert run.result().results[0]["errors"] == 0
