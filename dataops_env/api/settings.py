@@ -59,7 +59,7 @@ class Settings(BaseSettings):
     )
     web: bool = Field(default=True, description="Serve the playground at /web.")
     compression: bool = Field(
-        default=False, description="Compress WebSocket frames: fewer bytes, more CPU and memory."
+        default=False, description="Compress WebSocket frames: fewer bytes, more CPU."
     )
     api_key: str | None = Field(
         default=None, repr=False, description="A key that every route but /health then needs."
