@@ -1,4 +1,3 @@
-
 """The playground's other features, in Chromium."""
 
 import csv
