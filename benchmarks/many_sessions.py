@@ -1,9 +1,9 @@
 """Memory per open starter episode, socket included, with 10,000 in one process."""
 
 import asyncio
-import resource
 
 from benchmarks.load import FIXES, HARD, ask, dial, frame, memory_bytes
+from dataops_env.api.launch import allow_many_sockets
 from tests.support.servers import running_server
 
 EPISODES, AT_ONCE = 10_000, 200
@@ -30,8 +30,7 @@ async def kilobytes_each(server, task_id, step):
 
 
 def main():
-    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    allow_many_sockets()
     for flag in ("--no-compression", "--compression"):
         for task_id, step in ((HARD, FIXES[0]), ("task_3", INSPECT)):
             with running_server("--no-web", flag) as server:

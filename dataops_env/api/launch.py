@@ -27,7 +27,7 @@ _SHUTDOWN_SECONDS = 25
 
 
 def launch(settings: Settings) -> None:
-    _allow_many_sockets()
+    allow_many_sockets()
     options: dict[str, Any] = {
         "host": settings.host,
         "port": settings.port,
@@ -90,7 +90,7 @@ def _default_journal(settings: Settings) -> Path:
     return folder / f"journal-{settings.port}.sqlite"
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     """The usual soft limit of 1,024 open files is far below the limit on sessions."""
     if sys.platform != "win32":
         import resource
