@@ -61,7 +61,7 @@ class StoredEpisodes:
         entry = (task.environment, reset, task.fingerprint, replaced.local if replaced else local)
         async with self._turn(session_id):
             loaded, opening = await self._load(session_id, catalog, setup)
-            loaded.number = await self._record(self._journal.begin, session_id, session_id, *entry)
+            loaded.number = await self._record(session_id, self._journal.begin, session_id, *entry)
         self._metrics.reset(setup.task_id)
         return session_id, opening
 
@@ -73,7 +73,7 @@ class StoredEpisodes:
                 was_done, position = loaded.game.done, loaded.game.state()["step_count"]
                 step = await self._sessions.step(loaded.session, action, len(stored))
                 played = (loaded.number, position, stored, step.done)
-                if was_done or await self._record(self._journal.append, session_id, *played):
+                if was_done or await self._record(session_id, self._journal.append, *played):
                     self._metrics.step(step, started, was_done)
                     return step
                 # Another worker's action came first. Play this one after it.
@@ -93,7 +93,7 @@ class StoredEpisodes:
             self._unload(session_id)
 
     async def _record(
-        self, write: Callable[..., ResultT], session_id: str, *arguments: Any
+        self, session_id: str, write: Callable[..., ResultT], *arguments: Any
     ) -> ResultT:
         """Write what was just played. If that fails, memory is ahead of the record, and must go."""
         try:
