@@ -12,12 +12,12 @@ from typing import Annotated, NamedTuple
 import apsw
 import typer
 
-from data_cleaning_env.actions import fix_field, run_sql
+from data_cleaning_env.play.actions import fix_field, run_sql
 from data_cleaning_env.spec import SPEC
 from dataops_core.catalog import Catalog
+from dataops_core.engines.quoting import quote_name
 from dataops_core.episode import INVALID_PREFIX, Episode
 from dataops_core.schemas import Json
-from dataops_core.sql import quote_name
 
 FIXES = 1_000
 # Given the number of rows, gets ready and returns the work to measure.

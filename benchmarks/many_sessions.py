@@ -3,7 +3,7 @@
 import asyncio
 
 from benchmarks.load import FIXES, HARD, ask, dial, frame, memory_bytes
-from dataops_env.api.launch import allow_many_sockets
+from dataops_env.server.launch import allow_many_sockets
 from tests.support.servers import running_server
 
 EPISODES, AT_ONCE = 10_000, 200

@@ -13,11 +13,11 @@ import typer
 
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode
-from pipeline_debug_env.generated import recipe_for
-from pipeline_debug_env.pipeline import Pipeline, Sources
-from pipeline_debug_env.runner import Run
+from pipeline_debug_env.dag.pipeline import Pipeline, Sources
+from pipeline_debug_env.dag.runner import Run
 from pipeline_debug_env.spec import SPEC
-from pipeline_debug_env.warehouse.scenario import healthy_pipeline, stage
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import healthy_pipeline, stage
+from pipeline_debug_env.tasks.warehouse.tasks import recipe_for
 
 CATALOG = Catalog([SPEC])
 Work = Callable[[], object]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
         DataCleaningObservation,
         DataCleaningState,
     )
-    from data_cleaning_env.tables import table_task
+    from data_cleaning_env.tasks.table.tasks import table_task
 else:
     __getattr__ = lazy_exports(
         __name__,

@@ -6,15 +6,15 @@ from data_cleaning_env.agents.heuristic import heuristic
 from data_cleaning_env.agents.shortcuts import SHORTCUTS
 from data_cleaning_env.agents.simple import noop, random_edits
 from data_cleaning_env.agents.solver import solve
-from data_cleaning_env.generated import GENERATED_TASKS
-from data_cleaning_env.grader import grading
+from data_cleaning_env.grading.grader import grading
 from data_cleaning_env.schemas import (
     CleaningActionFields,
     CleaningObservationFields,
     CleaningStateFields,
 )
-from data_cleaning_env.starters.tasks import STARTER_TASKS
-from data_cleaning_env.tasks import ENVIRONMENT
+from data_cleaning_env.tasks.factory import ENVIRONMENT
+from data_cleaning_env.tasks.generated.tasks import GENERATED_TASKS
+from data_cleaning_env.tasks.starters.tasks import STARTER_TASKS
 from dataops_core.agent import ScriptedAgent
 from dataops_core.spec import EnvironmentSpec
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import typer
 
 from dataops_env.cli.output import with_progress
-from dataops_env.evaluation.plan import ALL_TASKS, plan_trials
-from dataops_env.evaluation.player import Player
-from dataops_env.evaluation.summary import Summary, summarize
+from dataops_env.evaluation.logs.summary import Summary, summarize
+from dataops_env.evaluation.run.plan import ALL_TASKS, plan_trials
+from dataops_env.evaluation.run.player import Player
 
 PAGE = Path(__file__).parents[1] / "docs" / "baselines.md"
 AGENTS = ("noop", "random", "heuristic", "solver", "oracle")

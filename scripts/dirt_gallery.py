@@ -9,16 +9,16 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from data_cleaning_env.generated import GENERATORS, MAX_ROWS
-from data_cleaning_env.generation.discovery import corruptions, domains
-from data_cleaning_env.generation.draft import Draft
-from data_cleaning_env.generation.options import (
+from data_cleaning_env.tasks.generated.discovery import corruptions, domains
+from data_cleaning_env.tasks.generated.draft import Draft
+from data_cleaning_env.tasks.generated.options import (
     HELD_OUT_CORRUPTIONS_V1,
     HELD_OUT_DOMAINS_V1,
     MAX_ERROR_RATE,
 )
-from data_cleaning_env.generation.planting import Recipe, columns_for, spoil
-from data_cleaning_env.generation.sampler import Sampler
+from data_cleaning_env.tasks.generated.planting import Recipe, columns_for, spoil
+from data_cleaning_env.tasks.generated.sampler import Sampler
+from data_cleaning_env.tasks.generated.tasks import GENERATORS, MAX_ROWS
 from dataops_core import seeding
 
 PAGE = Path(__file__).parent.parent / "docs" / "dirt-gallery.md"
@@ -88,10 +88,10 @@ In the examples `·` is a space that does not belong, and `⍽` a no-break space
 
 ## Adding a kind or a domain
 
-Add one module to `data_cleaning_env/corruptions/` that defines `CORRUPTION`, or one to
-`data_cleaning_env/domains/` that defines `DOMAIN`. The tests and this page find it. A task version
-names its lists in `data_cleaning_env/generation/options.py`, so old seeds stay as they are, and the
-new module is played once a new version lists it.
+Add one module to `data_cleaning_env/tasks/generated/corruptions/` that defines `CORRUPTION`, or one
+to `data_cleaning_env/tasks/generated/domains/` that defines `DOMAIN`. The tests and this page find
+it. A task version names its lists in `data_cleaning_env/tasks/generated/options.py`, so old seeds
+stay as they are, and the new module is played once a new version lists it.
 """
 
 

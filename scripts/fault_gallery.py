@@ -9,21 +9,29 @@ from importlib import import_module
 from pathlib import Path
 
 from dataops_core import seeding
-from pipeline_debug_env import generated
-from pipeline_debug_env.pipeline import Row, Table
-from pipeline_debug_env.warehouse import decoys
-from pipeline_debug_env.warehouse.breach import ModelBreach, SourceBreach, diff_lines
-from pipeline_debug_env.warehouse.discovery import all_domains, all_faults
-from pipeline_debug_env.warehouse.fault import SourceFault
-from pipeline_debug_env.warehouse.planner import FEWEST_NODES, MOST_NODES, READABLE_NODES
-from pipeline_debug_env.warehouse.scenario import Recipe, Scenario, stage
-from pipeline_debug_env.warehouse.timeline import RUN_DAYS
+from pipeline_debug_env.dag.pipeline import Row, Table
+from pipeline_debug_env.tasks.warehouse import tasks as warehouse
+from pipeline_debug_env.tasks.warehouse.fault import SourceFault
+from pipeline_debug_env.tasks.warehouse.incidents import decoys
+from pipeline_debug_env.tasks.warehouse.incidents.breach import (
+    ModelBreach,
+    SourceBreach,
+    diff_lines,
+)
+from pipeline_debug_env.tasks.warehouse.incidents.discovery import all_domains, all_faults
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe, Scenario, stage
+from pipeline_debug_env.tasks.warehouse.incidents.timeline import RUN_DAYS
+from pipeline_debug_env.tasks.warehouse.planning.planner import (
+    FEWEST_NODES,
+    MOST_NODES,
+    READABLE_NODES,
+)
 
 PAGE = Path(__file__).parent.parent / "docs" / "fault-gallery.md"
 _HELD_OUT = (
-    *generated.HELD_OUT_DOMAINS,
-    *generated.HELD_OUT_SOURCE_FAULTS,
-    *generated.HELD_OUT_TRANSFORM_FAULTS,
+    *warehouse.HELD_OUT_DOMAINS,
+    *warehouse.HELD_OUT_SOURCE_FAULTS,
+    *warehouse.HELD_OUT_TRANSFORM_FAULTS,
 )
 
 _TEMPLATE = """\
@@ -104,10 +112,10 @@ Most touch one batch of rows. Each breaks a promise in the source's contract.
 
 ## Adding a fault or a domain
 
-Add one module to `pipeline_debug_env/faults/` that defines `FAULT`, or one to
-`pipeline_debug_env/domains/` that defines `DOMAIN`. The tests and this page find it. A task version
-names its lists in `pipeline_debug_env/generated.py`, so old seeds stay as they are, and the new
-module is played once a new version lists it.
+Add one module to `pipeline_debug_env/tasks/warehouse/faults/` that defines `FAULT`, or one to
+`pipeline_debug_env/tasks/warehouse/domains/` that defines `DOMAIN`. The tests and this page find
+it. A task version names its lists in `pipeline_debug_env/tasks/warehouse/tasks.py`, so old seeds
+stay as they are, and the new module is played once a new version lists it.
 
 ## What a reset costs
 
@@ -131,7 +139,7 @@ def page() -> str:
     in_source = [name for name, fault in all_faults().items() if isinstance(fault, SourceFault)]
     tasks = (
         (f"`{task_id}`", "{} to {}".format(*size.nodes), str(size.decoys))
-        for task_id, size in generated.SIZES.items()
+        for task_id, size in warehouse.SIZES.items()
     )
     return _TEMPLATE.format(
         tasks=_table(("task", "nodes", "decoys"), tasks),
@@ -153,12 +161,14 @@ def page() -> str:
 
 def _example(kind: str) -> Scenario:
     rng = partial(seeding.stream, "gallery", kind)
-    return stage(Recipe(rng, generated.DOMAINS, (kind,), edits=(), nodes=(12, 16), decoys=0))
+    return stage(Recipe(rng, warehouse.DOMAINS, (kind,), edits=(), nodes=(12, 16), decoys=0))
 
 
 def _about(package: str, name: str) -> str:
     held_out = " Held out for `transfer`." if name in _HELD_OUT else ""
-    return f"{import_module(f'pipeline_debug_env.{package}.{name}').__doc__}{held_out}"
+    return (
+        f"{import_module(f'pipeline_debug_env.tasks.warehouse.{package}.{name}').__doc__}{held_out}"
+    )
 
 
 def _domain_row(name: str) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ import typer
 from dataops_core.episode import INVALID_PREFIX
 from dataops_core.schemas import Json
 from dataops_env.catalog import build_catalog
-from dataops_env.evaluation.log import read_log
+from dataops_env.evaluation.logs.log import read_log
 from tests.support.chat_endpoint import ChatEndpoint, says
 from tests.support.servers import Server, free_port, running_server
 

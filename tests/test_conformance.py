@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.audit.checks import run_check
 from dataops_env.evaluation.audit.sample import Sample, run_script
-from dataops_env.evaluation.games import open_game
+from dataops_env.evaluation.run.games import open_game
 
 CATALOG = build_catalog()
 # The solver's and the shortcuts' rates need many seeds, and each environment's tests have them.

@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
-from data_cleaning_env.actions import MOST_ROWS_VIEWED, fix_field, submit
-from data_cleaning_env.starters.dirt import MONTHS
+from data_cleaning_env.play.actions import MOST_ROWS_VIEWED, fix_field, submit
+from data_cleaning_env.tasks.starters.corruptions import MONTHS
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
 

@@ -5,11 +5,11 @@ from functools import partial
 from itertools import combinations
 from statistics import mode
 
-from data_cleaning_env.actions import delete_record, fix_field, mark_duplicate, run_sql, submit
+from data_cleaning_env.play.actions import delete_record, fix_field, mark_duplicate, run_sql, submit
 from dataops_core import seeding
 from dataops_core.agent import Script
+from dataops_core.engines.quoting import quote_name, quote_text
 from dataops_core.schemas import Json
-from dataops_core.sql import quote_name, quote_text
 
 
 def _delete_last(observation: Json, count: int) -> Iterator[Json]:

@@ -1,6 +1,6 @@
 """The two floors: an agent that does nothing, and one that edits at random."""
 
-from data_cleaning_env.actions import delete_record, fix_field, mark_duplicate, submit
+from data_cleaning_env.play.actions import delete_record, fix_field, mark_duplicate, submit
 from dataops_core import seeding
 from dataops_core.agent import Script
 from dataops_core.schemas import Json

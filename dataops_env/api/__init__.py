@@ -1,1 +1,1 @@
-"""The server: routes, sessions and limits."""
+"""The server's public imports. The code is in `dataops_env.server`."""

@@ -25,8 +25,8 @@ def audit(
 ) -> None:
     """Check the tasks themselves: those named, your tables, or all. Exits with 1 on a failure."""
     from dataops_env.evaluation.audit.checks import CHECKS
-    from dataops_env.evaluation.plan import ALL_TASKS, plan_trials, seed_range
-    from dataops_env.evaluation.player import Player
+    from dataops_env.evaluation.run.plan import ALL_TASKS, plan_trials, seed_range
+    from dataops_env.evaluation.run.player import Player
 
     player = Player("oracle", tables=flags.read_tables(table, notes))
     names = task or [each.id for each in player.tables] or [ALL_TASKS]

@@ -11,11 +11,11 @@ from dataops_env.catalog import build_catalog
 from dataops_env.cli import options as flags
 from dataops_env.cli.errors import FAILED, new_app
 from dataops_env.cli.output import print_table
-from dataops_env.evaluation.baseline import baseline_scores
-from dataops_env.evaluation.model_settings import ModelSettings
-from dataops_env.evaluation.plan import plan_trials
-from dataops_env.evaluation.player import Player
-from dataops_env.evaluation.record import Record, Trial
+from dataops_env.evaluation.llm.model_settings import ModelSettings
+from dataops_env.evaluation.logs.record import Record, Trial
+from dataops_env.evaluation.run.baseline import baseline_scores
+from dataops_env.evaluation.run.plan import plan_trials
+from dataops_env.evaluation.run.player import Player
 
 scores_app = new_app()
 inference_app = new_app()

@@ -22,11 +22,11 @@ from dataops_env.cli.output import (
     with_progress,
     writing,
 )
-from dataops_env.evaluation.model_settings import ModelSettings
+from dataops_env.evaluation.llm.model_settings import ModelSettings
 
 if TYPE_CHECKING:
-    from dataops_env.evaluation.runner import Run, Spread
-    from dataops_env.evaluation.summary import Summary
+    from dataops_env.evaluation.logs.summary import Summary
+    from dataops_env.evaluation.run.runner import Run, Spread
 
 _AGENT_HELP = "noop, random, heuristic, solver, oracle, llm, or your own as module:name."
 _CONCURRENCY_HELP = "Episodes at once. By default one; with --ray, one for each CPU."
@@ -64,10 +64,10 @@ def evaluate(
     retries: flags.RetriesOption = ModelSettings.retries,
 ) -> None:
     """Play an agent on some tasks, and report its mean outcome."""
-    from dataops_env.evaluation.plan import plan_trials, seed_range
-    from dataops_env.evaluation.player import Player
-    from dataops_env.evaluation.runner import Run
-    from dataops_env.evaluation.summary import summarize
+    from dataops_env.evaluation.logs.summary import summarize
+    from dataops_env.evaluation.run.plan import plan_trials, seed_range
+    from dataops_env.evaluation.run.player import Player
+    from dataops_env.evaluation.run.runner import Run
 
     if agent is None and model is None:
         raise UsageError(f"Choose an --agent: {_AGENT_HELP}")
@@ -107,7 +107,7 @@ def evaluate(
 
 
 def _spread(ray: str | None, concurrency: int | None) -> "Spread":
-    from dataops_env.evaluation.runner import in_threads
+    from dataops_env.evaluation.run.runner import in_threads
 
     if ray is None:
         return partial(in_threads, concurrency=concurrency or 1)
@@ -138,7 +138,7 @@ def _play(run: "Run", spread: "Spread", total: int, log: Path | None) -> None:
 
 
 def _print_results(summaries: Sequence["Summary"]) -> None:
-    from dataops_env.evaluation.summary import results_table
+    from dataops_env.evaluation.logs.summary import results_table
 
     for summary in summaries:
         rows = [
@@ -160,7 +160,7 @@ def _note_errors(summaries: Sequence["Summary"]) -> None:
 
 
 def _write_report(path: Path, summaries: Sequence["Summary"]) -> None:
-    from dataops_env.evaluation.report import render_report
+    from dataops_env.evaluation.logs.report import render_report
 
     with writing(path) as file:
         file.write(render_report(summaries))

@@ -14,7 +14,7 @@ from dataops_env.cli.errors import FAILED
 from dataops_env.cli.output import check_output, note, with_progress, writing
 
 if TYPE_CHECKING:
-    from dataops_env.evaluation.record import Record
+    from dataops_env.evaluation.logs.record import Record
 
 
 def replay(
@@ -22,7 +22,7 @@ def replay(
 ) -> None:
     """Play a log's episodes again. Exits with 1 if any of them differs."""
     from dataops_env.catalog import build_catalog
-    from dataops_env.evaluation.replay import difference
+    from dataops_env.evaluation.run.replay import difference
 
     records = _graded_records(log)
     catalog = build_catalog(flags.read_tables(table, notes))
@@ -47,7 +47,7 @@ def export(
     ] = 1.0,
 ) -> None:
     """Write a log's good episodes as chats with tool calls, in JSON Lines, for fine-tuning."""
-    from dataops_env.evaluation.export import training_example
+    from dataops_env.evaluation.run.export import training_example
 
     records = _graded_records(log)
     good = {r.key: r for r in records if r.grade and r.grade["outcome"] >= min_outcome}
@@ -62,7 +62,7 @@ def export(
 
 
 def _graded_records(path: Path) -> list["Record"]:
-    from dataops_env.evaluation.log import read_log
+    from dataops_env.evaluation.logs.log import read_log
 
     log = read_log(path)
     graded = [record for record in log.records if record.grade]

@@ -101,6 +101,6 @@ def read_tables(tables: list[str] | None, notes: list[str] | None) -> tuple["Tas
     """The tasks that --table and --notes name."""
     if not tables and not notes:
         return ()
-    from data_cleaning_env.tables import table_tasks
+    from data_cleaning_env.tasks.table.tasks import table_tasks
 
     return tuple(table_tasks(tables or [], notes or []))

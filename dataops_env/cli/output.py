@@ -66,7 +66,7 @@ def with_progress(items: Iterable[T], what: str, total: int, done: int = 0) -> I
 
 def check_output(path: Path, log: Path | None) -> None:
     """Refuse, before any work is done, an output that cannot be written or would replace a log."""
-    from dataops_env.evaluation.log import is_log
+    from dataops_env.evaluation.logs.log import is_log
 
     if (log and path.resolve() == log.resolve()) or is_log(path):
         raise UsageError(f"{path} is a log, and would be overwritten. Choose another file.")

@@ -7,13 +7,13 @@ import typer
 from pydantic import ByteSize
 from pydantic.fields import FieldInfo
 
-from dataops_env.api.settings import Settings, load_settings
+from dataops_env.server.settings import Settings, load_settings
 
 
 def serve(**flags: Any) -> None:
     """Serve both environments. Each flag is also a DATAOPS_* variable."""
     settings = load_settings(**flags)
-    from dataops_env.api.launch import launch  # FastAPI is slow to import for --help
+    from dataops_env.server.launch import launch  # FastAPI is slow to import for --help
 
     launch(settings)
 

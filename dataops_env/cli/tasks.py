@@ -15,7 +15,7 @@ def tasks(
 ) -> None:
     """List the tasks."""
     from dataops_env.catalog import build_catalog
-    from dataops_env.evaluation.games import open_game
+    from dataops_env.evaluation.run.games import open_game
 
     with closing(open_game(build_catalog(flags.read_tables(table, notes)), url)) as game:
         offered = game.tasks()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from data_cleaning_env.starters.dirt import MONTHS
-from data_cleaning_env.starters.words import COMPANIES, PLACES
+from data_cleaning_env.tasks.starters.corruptions import MONTHS
+from data_cleaning_env.tasks.starters.words import COMPANIES, PLACES
 from dataops_core.schemas import Json
 
 _MONTH_NUMBERS = {month[:3]: number for number, month in enumerate(MONTHS, 1)}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 
-from data_cleaning_env.starters.tasks import STARTER_TASKS
+from data_cleaning_env.tasks.starters.tasks import STARTER_TASKS
 from dataops_core import seeding
 from dataops_core.agent import Agent, play
 from dataops_core.episode import Episode

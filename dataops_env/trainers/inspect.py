@@ -22,11 +22,11 @@ from inspect_ai.tool import ToolInfo, ToolParams
 from dataops_core.errors import UsageError
 from dataops_core.schemas import Json
 from dataops_env.catalog import build_catalog
-from dataops_env.evaluation.chat import TOOLS_PROMPT
-from dataops_env.evaluation.plan import plan_trials, seed_range
-from dataops_env.evaluation.player import Player, offered_actions
-from dataops_env.evaluation.record import Trial
-from dataops_env.evaluation.replies import call_as_action, written_actions
+from dataops_env.evaluation.llm.chat import TOOLS_PROMPT
+from dataops_env.evaluation.llm.replies import call_as_action, written_actions
+from dataops_env.evaluation.logs.record import Trial
+from dataops_env.evaluation.run.plan import plan_trials, seed_range
+from dataops_env.evaluation.run.player import Player, offered_actions
 from dataops_env.trainers.rollout import Rollout
 
 __all__ = ["data_cleaning", "pipeline_debug"]

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any, cast
 
 from dataops_core.errors import UsageError
-from dataops_env.evaluation.player import Player, described
-from dataops_env.evaluation.record import Record, Trial
+from dataops_env.evaluation.logs.record import Record, Trial
+from dataops_env.evaluation.run.player import Player, described
 
 # An episode depends on its trial alone, so one whose worker died is simply played again.
 _RETRIES = 3

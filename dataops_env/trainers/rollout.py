@@ -4,7 +4,7 @@ from dataops_core.actions import ActionSpec
 from dataops_core.catalog import Catalog
 from dataops_core.schemas import Json
 from dataops_core.spec import EnvironmentSpec
-from dataops_env.evaluation.games import open_game
+from dataops_env.evaluation.run.games import open_game
 
 
 def all_actions(spec: EnvironmentSpec) -> list[ActionSpec]:

@@ -12,8 +12,8 @@ from dataops_core.schemas import Json
 from dataops_core.spec import EnvironmentSpec
 from dataops_core.task import Task
 from dataops_env.catalog import build_catalog
-from dataops_env.evaluation.chat import TOOLS_PROMPT
-from dataops_env.evaluation.replies import call_as_action
+from dataops_env.evaluation.llm.chat import TOOLS_PROMPT
+from dataops_env.evaluation.llm.replies import call_as_action
 from dataops_env.trainers.rollout import Rollout, all_actions
 from pipeline_debug_env.spec import SPEC as PIPELINE_DEBUG
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import orjson
 
-from data_cleaning_env.episode import CleaningEpisode
+from data_cleaning_env.play.episode import CleaningEpisode
 
 Format = Literal["csv", "jsonl"]
 

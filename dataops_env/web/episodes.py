@@ -8,21 +8,21 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from data_cleaning_env.tasks import ENVIRONMENT as CLEANING
+from data_cleaning_env.tasks.factory import ENVIRONMENT as CLEANING
 from dataops_core.catalog import Catalog
 from dataops_core.errors import UsageError, shown
 from dataops_core.schemas import Json
 from dataops_core.task import Task
-from dataops_env.api import wire
-from dataops_env.api.errors import Refusal
-from dataops_env.api.hosting import Game, host
-from dataops_env.api.pool import WorkerPool
-from dataops_env.api.settings import Settings
+from dataops_env.server import wire
+from dataops_env.server.errors import Refusal
+from dataops_env.server.sessions.hosting import Game, host
+from dataops_env.server.settings import Settings
+from dataops_env.server.workers.pool import WorkerPool
 from dataops_env.web import jobs
 from dataops_env.web.download import Format, table_file
 from dataops_env.web.frames import frame, task_json
-from dataops_env.web.shelf import Shelf
 from dataops_env.web.snippets import Replay
+from dataops_env.web.token_store import TokenStore
 from dataops_env.web.uploads import File, Upload, read_upload
 
 # Episodes and uploads may each take this share of `max_memory`, on top of what agents hold.
@@ -40,7 +40,7 @@ class Choice(BaseModel):
 
 
 @dataclass
-class Seat:
+class PageSession:
     game: Game
     environment: str
     serve_flags: tuple[str, ...]
@@ -71,10 +71,10 @@ class Episodes:
         self._catalog, self._settings, self._pool = catalog, settings, pool
         self._run_long = run_long
         limits = settings.max_memory // _MEMORY_SHARE, settings.idle_timeout
-        self._seats = Shelf[Seat](
+        self._sessions = TokenStore[PageSession](
             *limits, Refusal(410, "EPISODE_EXPIRED", "The episode has expired. Start a new one.")
         )
-        self._uploads = Shelf[Upload](
+        self._uploads = TokenStore[Upload](
             *limits, Refusal(410, "UPLOAD_EXPIRED", "The table has expired. Upload it again.")
         )
 
@@ -91,51 +91,53 @@ class Episodes:
         if choice.agent:
             actions = await self._run_long(jobs.agent_actions, task, setup, choice.agent)
         game, opening = await host(self._catalog, self._pool, setup, task)
-        seat = Seat(game, task.environment, upload.flags if upload else (), choice.agent, actions)
-        seat.action_bytes = sum(len(wire.dump_action(action)) for action in actions)
+        session = PageSession(
+            game, task.environment, upload.flags if upload else (), choice.agent, actions
+        )
+        session.action_bytes = sum(len(wire.dump_action(action)) for action in actions)
         first = await frame(game, opening, None)
-        self._seats.discard(choice.replaces)
-        return {**first, "episode": self._seats.add(seat), "task": task_json(task)}
+        self._sessions.discard(choice.replaces)
+        return {**first, "episode": self._sessions.add(session), "task": task_json(task)}
 
     async def step(self, token: str, action: Json | None) -> Json:
         """With no action, the agent takes its next."""
-        seat = self._seats.get(token)
-        async with seat.turn:
-            if seat.game.state()["done"]:
+        session = self._sessions.get(token)
+        async with session.turn:
+            if session.game.state()["done"]:
                 raise UsageError("The episode is over. Start a new one.")
-            if seat.agent and action is None:
-                action = seat.actions[seat.taken]
-                step = await seat.game.step(action)
-            elif seat.agent or action is None:
-                raise UsageError(f"This episode is played by {seat.agent or 'you'}.")
+            if session.agent and action is None:
+                action = session.actions[session.taken]
+                step = await session.game.step(action)
+            elif session.agent or action is None:
+                raise UsageError(f"This episode is played by {session.agent or 'you'}.")
             else:
-                wire.refuse_long_values(action, seat.game.setup, self._settings.max_value_chars)
+                wire.refuse_long_values(action, session.game.setup, self._settings.max_value_chars)
                 size = len(wire.dump_action(action))
-                step = await seat.game.step(action)
-                seat.actions.append(action)
-                seat.action_bytes += size
-            self._seats.keep(token, seat)
-            return await frame(seat.game, step, action)
+                step = await session.game.step(action)
+                session.actions.append(action)
+                session.action_bytes += size
+            self._sessions.keep(token, session)
+            return await frame(session.game, step, action)
 
     def snippets(self, token: str, address: str) -> Json:
-        seat = self._seats.get(token)
-        reset = seat.game.setup.reset_arguments()
+        session = self._sessions.get(token)
+        reset = session.game.setup.reset_arguments()
         replay = Replay(
-            seat.environment,
+            session.environment,
             {name: value for name, value in reset.items() if value is not None},
-            seat.actions[: seat.taken],
+            session.actions[: session.taken],
             address,
             needs_key=bool(self._settings.api_key),
-            serve_flags=seat.serve_flags,
+            serve_flags=session.serve_flags,
         )
         return {"python": replay.python(), "curl": replay.curl()}
 
     async def download(self, token: str, file_format: Format) -> bytes:
-        seat = self._seats.get(token)
-        if seat.environment != CLEANING:
+        session = self._sessions.get(token)
+        if session.environment != CLEANING:
             raise UsageError("Only a cleaning episode has a table to download.")
-        async with seat.turn:
-            return await seat.game.read(table_file, file_format)
+        async with session.turn:
+            return await session.game.read(table_file, file_format)
 
 
 def _seed(text: str, task: Task) -> int | None:

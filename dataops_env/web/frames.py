@@ -1,10 +1,10 @@
 """What the page is sent: the API's own answers, and which cells the visitor has changed."""
 
-from data_cleaning_env.episode import CleaningEpisode
+from data_cleaning_env.play.episode import CleaningEpisode
 from dataops_core.episode import Step
 from dataops_core.schemas import Json
 from dataops_core.task import Task
-from dataops_env.api.hosting import Game
+from dataops_env.server.sessions.hosting import Game
 
 _MOST_RESULT_ROWS = 200
 

@@ -10,7 +10,7 @@ from dataops_core.episode import Episode
 from dataops_core.schemas import Json
 from dataops_core.task import Setup, Task
 from dataops_env.catalog import build_catalog
-from dataops_env.evaluation.summary import interval
+from dataops_env.evaluation.logs.summary import interval
 from dataops_env.learning import Learner, Policy
 from dataops_env.learning.training import final_outcome
 
@@ -25,7 +25,7 @@ def catalog_of(task: Task) -> Catalog:
 
 
 def agent_actions(task: Task, setup: Setup, agent: str) -> list[Json]:
-    return [action for action, _ in play(*_seated(task, setup, agent))]
+    return [action for action, _ in play(*_episode_and_agent(task, setup, agent))]
 
 
 def more_outcomes(task: Task, agent: str, episodes: int, outcomes: list[float]) -> Json:
@@ -33,7 +33,7 @@ def more_outcomes(task: Task, agent: str, episodes: int, outcomes: list[float]) 
     catalog, deadline = catalog_of(task), time.monotonic() + _PIECE_SECONDS
     while True:
         setup = catalog.prepare({"seed": len(outcomes), "reward_mode": "outcome"})
-        outcomes.append(final_outcome(*_seated(task, setup, agent)))
+        outcomes.append(final_outcome(*_episode_and_agent(task, setup, agent)))
         if len(outcomes) >= episodes or time.monotonic() > deadline:
             return {"outcomes": outcomes, "mean": fmean(outcomes), "interval": interval(outcomes)}
 
@@ -52,5 +52,5 @@ def training_round(learner: Learner, policy: Policy | None) -> Json:
     }
 
 
-def _seated(task: Task, setup: Setup, agent: str) -> tuple[Episode, Agent]:
+def _episode_and_agent(task: Task, setup: Setup, agent: str) -> tuple[Episode, Agent]:
     return task.start(setup), catalog_of(task).agent(agent, setup)

@@ -5,10 +5,10 @@ from fastapi import FastAPI
 from starlette.staticfiles import StaticFiles
 
 from dataops_core.catalog import Catalog
-from dataops_env.api.pool import WorkerPool
-from dataops_env.api.settings import Settings
+from dataops_env.server.settings import Settings
+from dataops_env.server.workers.pool import WorkerPool
 from dataops_env.web import page, reference
-from dataops_env.web.gradio_gate import GradioGate
+from dataops_env.web.gradio_middleware import GradioGate
 from dataops_env.web.routes import playground_routes
 
 

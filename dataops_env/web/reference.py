@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from dataops_core import __version__
 from dataops_core.catalog import Catalog, ResetArguments
 from dataops_core.schemas import Json
-from dataops_env.api.settings import Settings
+from dataops_env.server.settings import Settings
 from dataops_env.web.snippets import Replay
 
 # The page puts its own address in place of this one.

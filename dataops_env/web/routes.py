@@ -14,11 +14,11 @@ from starlette.requests import ClientDisconnect
 from dataops_core.catalog import Catalog
 from dataops_core.errors import UsageError, shown
 from dataops_core.schemas import Json
-from dataops_env.api.errors import Refusal
-from dataops_env.api.http import FastJSON
-from dataops_env.api.pool import WorkerPool
-from dataops_env.api.settings import Settings
 from dataops_env.learning import Learner, Policy
+from dataops_env.server.errors import Refusal
+from dataops_env.server.settings import Settings
+from dataops_env.server.transports.http import FastJSON
+from dataops_env.server.workers.pool import WorkerPool
 from dataops_env.web import jobs
 from dataops_env.web.download import Format
 from dataops_env.web.episodes import Choice, Episodes

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from data_cleaning_env.tables import table_tasks
+from data_cleaning_env.tasks.table.tasks import table_tasks
 from dataops_core.episode import Episode
 from dataops_core.errors import UsageError
 from dataops_core.task import Setup, Task

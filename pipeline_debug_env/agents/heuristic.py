@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.moves import Steps, accuse, act
+from pipeline_debug_env.agents.actions import Steps, accuse, act
 
 
 @dataclass(frozen=True)

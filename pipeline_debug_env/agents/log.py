@@ -3,7 +3,7 @@
 import re
 
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.moves import Graph, upstream
+from pipeline_debug_env.agents.actions import Graph, upstream
 
 _GAP = re.compile(r"^ +\w+=(\w+) .*: reported (\S+), ledger (\S+)$", re.MULTILINE)
 _SMALL_GAP = 0.1

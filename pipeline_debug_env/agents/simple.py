@@ -3,7 +3,7 @@
 from dataops_core import seeding
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.moves import accuse, act
+from pipeline_debug_env.agents.actions import accuse, act
 
 
 def noop(opening: Json) -> Script:

@@ -1,8 +1,7 @@
 """A pipeline small enough to check by eye. `paid` should keep only the paid orders."""
 
 from dataops_core import seeding
-from pipeline_debug_env.investigation import Investigation
-from pipeline_debug_env.pipeline import (
+from pipeline_debug_env.dag.pipeline import (
     Change,
     Column,
     History,
@@ -13,7 +12,8 @@ from pipeline_debug_env.pipeline import (
     Repair,
     Table,
 )
-from pipeline_debug_env.runner import Run
+from pipeline_debug_env.dag.runner import Run
+from pipeline_debug_env.play.investigation import Investigation
 from tests.pipeline_debug_env.playing import CATALOG
 
 RIGHT_SQL = "SELECT id, shop, cents / 100.0 AS amount FROM orders WHERE status = 'paid'"

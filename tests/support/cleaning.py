@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from data_cleaning_env.instance import CellError, Instance
+from data_cleaning_env.records.instance import CellError, Instance
 from data_cleaning_env.spec import SPEC
-from data_cleaning_env.tasks import BudgetOptions, cleaning_task
+from data_cleaning_env.tasks.factory import BudgetOptions, cleaning_task
 from dataops_core.agent import play
 from dataops_core.catalog import Catalog
 

@@ -3,15 +3,15 @@
 import json
 from collections.abc import Generator, Iterator
 
-from data_cleaning_env.actions import delete_record, fix_field, run_sql, submit
 from data_cleaning_env.agents.solver.brief import read_dictionary
 from data_cleaning_env.agents.solver.inference import repair_by_inference
 from data_cleaning_env.agents.solver.repair import repair_by_rules
 from data_cleaning_env.agents.solver.sheet import Sheet
 from data_cleaning_env.agents.solver.starter import repair_starter
+from data_cleaning_env.play.actions import delete_record, fix_field, run_sql, submit
 from dataops_core.agent import Script
+from dataops_core.engines.quoting import quote_name, quote_text
 from dataops_core.schemas import Json
-from dataops_core.sql import quote_name, quote_text
 
 # Well within the sandbox's limit for a statement and, once escaped, a server's for a frame.
 _STATEMENT_CHARS = 1_000_000

@@ -7,7 +7,7 @@ from data_cleaning_env.agents.solver.forms import Choice, Code, Date, Form, Text
 from data_cleaning_env.agents.solver.forms.dates import readings
 from data_cleaning_env.agents.solver.repair import mend_column
 from data_cleaning_env.agents.solver.sheet import Sheet
-from data_cleaning_env.starters.words import COMPANIES, PLACES
+from data_cleaning_env.tasks.starters.words import COMPANIES, PLACES
 
 
 class _Phone(Code):

@@ -3,7 +3,7 @@
 import html
 import re
 
-from dataops_core.sql.text import mend_encoding, squeeze_spaces
+from dataops_core.engines.sqlite.text import mend_encoding, squeeze_spaces
 
 _ENTITY = re.compile(r"&(?:[A-Za-z]+[0-9]*|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
 _WRAPPED = re.compile(r"""=?"([^"]*)"|'([^']*)'""")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from dataops_core.errors import UsageError
-from dataops_env.evaluation.audit import conduct, rewards
+from dataops_env.evaluation.audit import integrity, rewards
 from dataops_env.evaluation.audit.finding import Finding
 from dataops_env.evaluation.audit.sample import Sample
 
@@ -12,10 +12,10 @@ CHECKS: dict[str, Callable[[Sample], Finding]] = {
     "ceiling": rewards.ceiling,
     "solver": rewards.solver,
     "shortcuts": rewards.shortcuts,
-    "determinism": conduct.determinism,
-    "snapshots": conduct.snapshots,
-    "schemas": conduct.schemas,
-    "secrecy": conduct.secrecy,
+    "determinism": integrity.determinism,
+    "snapshots": integrity.snapshots,
+    "schemas": integrity.schemas,
+    "secrecy": integrity.secrecy,
 }
 
 

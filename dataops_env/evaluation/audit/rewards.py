@@ -8,7 +8,7 @@ from dataops_core.episode import Episode
 from dataops_core.task import Task
 from dataops_env.evaluation.audit.finding import Finding, Verdict
 from dataops_env.evaluation.audit.sample import Sample
-from dataops_env.evaluation.summary import interval
+from dataops_env.evaluation.logs.summary import interval
 
 _SOLVER_TARGETS = {"pipeline_large": 0.90, "pipeline_repair": 0.80}
 # Among the few nodes of the other pipelines, a blind guess is often right by chance.

@@ -10,10 +10,10 @@ const PAGE_ROWS = 50;
 export class CleaningBoard {
   offset = 0;
 
-  constructor(seat, { task, observation }) {
-    this.seat = seat;
+  constructor(session, { task, observation }) {
+    this.session = session;
     this.large = task.actions.includes("run_sql");
-    this.act = (action_type, rest) => seat.act({ action_type, ...rest });
+    this.act = (action_type, rest) => session.act({ action_type, ...rest });
     this.table = new RecordsTable(observation.columns, this.act, this.large);
     this.status = statusLine(
       `Click a cell to fix it${this.large ? ", or a column's name to profile it" : ""}. Submit when the table is clean.`);
@@ -21,7 +21,7 @@ export class CleaningBoard {
     this.pager = h("div", { class: "tools pager" });
     this.ending = h("div", { class: "ending" });
     const fileName = `${task.id.replace(/^table:/, "")}-cleaned`;
-    const save = (label, format) => button(label, () => seat.download(format, `${fileName}.${format}`), { kind: "quiet" });
+    const save = (label, format) => button(label, () => session.download(format, `${fileName}.${format}`), { kind: "quiet" });
     this.key = h("div");
     this.elements = [
       this.ending,
@@ -60,7 +60,7 @@ export class CleaningBoard {
 
   show(frame) {
     const { observation, action, invalid, done } = frame;
-    const playable = !done && !this.seat.choice.agent;
+    const playable = !done && !this.session.choice.agent;
     const taken = invalid ? undefined : action?.action_type;
     if (taken === "view_rows") this.offset = Number(action.offset ?? 0);
     this.status.show(frame);
@@ -83,7 +83,7 @@ export class CleaningBoard {
   }
 
   #showSql(sql, { query_result, text }) {
-    if (this.seat.choice.agent) this.sql.input.value = sql;
+    if (this.session.choice.agent) this.sql.input.value = sql;
     put(this.sql.result, query_result ? queryResult(query_result) : code(text));
   }
 

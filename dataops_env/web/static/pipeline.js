@@ -8,10 +8,10 @@ import { Inspector } from "./inspector.js";
 const ZOOM_STEP = 1.25;
 
 export class PipelineBoard {
-  constructor(seat, { task, observation: { graph, error_log, current_node } }) {
-    this.seat = seat;
+  constructor(session, { task, observation: { graph, error_log, current_node } }) {
+    this.session = session;
     this.nodeCount = Object.keys(graph).length;
-    this.act = (action_type, rest) => seat.act({ action_type, ...rest });
+    this.act = (action_type, rest) => session.act({ action_type, ...rest });
     const choose = (node) => this.#choose(node);
     this.dag = new Dag(graph, choose);
     this.inspector = new Inspector(task.actions, this.act, choose);
@@ -47,11 +47,11 @@ export class PipelineBoard {
   }
 
   get #playable() {
-    return !this.seat.last.done && !this.seat.choice.agent;
+    return !this.session.last.done && !this.session.choice.agent;
   }
 
   #choose(node) {
-    const { current_node } = this.seat.last.observation;
+    const { current_node } = this.session.last.observation;
     if (this.#playable && node !== current_node) this.act("inspect_node", { node });
     else if (this.inspector.knows(node)) this.inspector.show(node, this.#playable);
     else warn(`${node} was not visited in this episode. Start a new one to inspect it.`);
@@ -81,7 +81,7 @@ export class PipelineBoard {
     this.inspector.reveal(action?.action_type, this.#playable);
     if (this.query) this.query.runButton.disabled = !this.#playable;
     if (query_result) {
-      if (this.seat.choice.agent) this.query.input.value = action.sql;
+      if (this.session.choice.agent) this.query.input.value = action.sql;
       put(this.query.result, queryResult(query_result));
     }
     if (grade) {

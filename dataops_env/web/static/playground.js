@@ -6,7 +6,7 @@ import {
   badge, button, cardHead, code, copy, dialog, field, h, hint, meter, options, put, signed, stat, taskOptions,
 } from "./dom.js";
 import { PipelineBoard } from "./pipeline.js";
-import { Seat } from "./seat.js";
+import { Session } from "./session.js";
 import { askForTable } from "./upload.js";
 
 const BOARDS = { data_cleaning: CleaningBoard, pipeline_debug: PipelineBoard };
@@ -24,7 +24,7 @@ class Playground {
   constructor(root, environment, tasks, agents) {
     this.tasks = tasks;
     this.Board = BOARDS[environment];
-    this.seat = new Seat({
+    this.session = new Session({
       onStart: (frame) => this.#begin(frame),
       onStep: (frame) => this.#show(frame),
       onBusy: (busy) => root.setAttribute("aria-busy", busy),
@@ -88,7 +88,7 @@ class Playground {
     this.#pause();
     const { id, starter, upload } = this.#chosen;
     if (!starter && !this.seed.value.trim()) this.seed.value = freshSeed();
-    return this.seat.start({ task_id: id, seed: this.seed.value, reward_mode: this.mode.value, upload, agent });
+    return this.session.start({ task_id: id, seed: this.seed.value, reward_mode: this.mode.value, upload, agent });
   }
 
   #upload() {
@@ -107,10 +107,10 @@ class Playground {
   async #play() {
     const playing = (this.playing = Symbol("playing"));
     this.toggle.textContent = "Pause";
-    while (!this.seat.last.done) {
+    while (!this.session.last.done) {
       await new Promise((resolve) => setTimeout(resolve, WATCH_PAUSE_MS));
       if (this.playing !== playing) return;
-      if (!(await this.seat.act())) return this.#pause();
+      if (!(await this.session.act())) return this.#pause();
     }
   }
 
@@ -123,7 +123,7 @@ class Playground {
     this.toggle = button("Play", () => (this.playing ? this.#pause() : this.#play()), { kind: "primary" });
     const step = () => {
       this.#pause();
-      this.seat.act();
+      this.session.act();
     };
     this.watchTools = h("span", { class: "tools" }, this.toggle, button("Next step", step));
     return [
@@ -134,9 +134,9 @@ class Playground {
 
   #begin(frame) {
     const { watching, board, brief, log } = this.parts;
-    const { agent } = this.seat.choice;
+    const { agent } = this.session.choice;
     this.#pause();
-    this.board = new this.Board(this.seat, frame);
+    this.board = new this.Board(this.session, frame);
     put(board, this.board.elements);
     put(watching, agent && this.#watchBar(agent));
     put(brief, hint("What a language model reads at reset."), code(frame.observation.text));
@@ -146,7 +146,7 @@ class Playground {
 
   #show(frame) {
     const { actions_taken, max_actions } = frame.observation;
-    const { frames, choice } = this.seat;
+    const { frames, choice } = this.session;
     let total = 0;
     const totals = frames.map((each) => (total += each.reward ?? 0));
     const scores = frames.map((each) => each.observation.current_score);
@@ -165,7 +165,7 @@ class Playground {
   }
 
   async #copy(kind) {
-    const snippets = await this.seat.snippets();
+    const snippets = await this.session.snippets();
     if (!snippets) return;
     const block = code(snippets[kind.toLowerCase()]);
     const note = hint();

@@ -16,9 +16,9 @@ import orjson
 from dataops_core import seeding
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
+from pipeline_debug_env.agents.actions import Steps, accuse
 from pipeline_debug_env.agents.log import crashed_nodes, failing_segments, nodes_with_failing_tests
-from pipeline_debug_env.agents.moves import Steps, accuse
-from pipeline_debug_env.agents.shortcuts.looking import look_at, suspects
+from pipeline_debug_env.agents.shortcuts.suspects import look_at, suspects
 
 WEIGHTS_FILE = files(__package__) / "guesser_weights.json"
 

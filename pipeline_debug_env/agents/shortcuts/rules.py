@@ -4,9 +4,9 @@ from statistics import median
 
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
+from pipeline_debug_env.agents.actions import accuse, offers, upstream
 from pipeline_debug_env.agents.log import named_in, nodes_with_failing_tests
-from pipeline_debug_env.agents.moves import accuse, offers, upstream
-from pipeline_debug_env.agents.shortcuts.looking import look_at, suspects
+from pipeline_debug_env.agents.shortcuts.suspects import look_at, suspects
 
 # A figure has drifted when it is this many times further from its past median than is usual.
 _DRIFT = 4

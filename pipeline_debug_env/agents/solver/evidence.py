@@ -3,8 +3,8 @@
 import re
 
 from dataops_core.schemas import Json
+from pipeline_debug_env.agents.actions import upstream
 from pipeline_debug_env.agents.log import crashed_nodes
-from pipeline_debug_env.agents.moves import upstream
 from pipeline_debug_env.agents.solver.checks import COPIES, ROWS
 from pipeline_debug_env.agents.solver.contracts import Contract
 

@@ -3,11 +3,11 @@
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
 from pipeline_debug_env.agents import log
-from pipeline_debug_env.agents.moves import Steps, accuse, act, offers
+from pipeline_debug_env.agents.actions import Steps, accuse, act, offers
 from pipeline_debug_env.agents.solver.checks import breaches_query
 from pipeline_debug_env.agents.solver.evidence import Evidence
-from pipeline_debug_env.pipeline import Node, Pipeline, Row, Table
-from pipeline_debug_env.runner import Run
+from pipeline_debug_env.dag.pipeline import Node, Pipeline, Row, Table
+from pipeline_debug_env.dag.runner import Run
 
 _NODES_PER_QUERY = 30
 

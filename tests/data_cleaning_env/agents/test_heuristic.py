@@ -1,6 +1,6 @@
 import pytest
 
-from data_cleaning_env.instance import CellError, Instance
+from data_cleaning_env.records.instance import CellError, Instance
 from data_cleaning_env.spec import SPEC
 from tests.support.cleaning import CATALOG, STARTERS, episode_of, played
 

@@ -4,7 +4,7 @@ import sys
 
 from dataops_env.catalog import build_catalog
 from dataops_env.cli.baselines import inference_app
-from dataops_env.evaluation.baseline import baseline_scores
+from dataops_env.evaluation.run.baseline import baseline_scores
 from tests.support.chat_endpoint import ChatEndpoint, calls, fails, in_turn
 from tests.support.commands import dataops
 from tests.support.servers import ROOT

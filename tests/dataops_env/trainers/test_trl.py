@@ -4,7 +4,7 @@ import pytest
 
 from dataops_core.errors import UsageError
 from dataops_env.catalog import ENVIRONMENTS, build_catalog
-from dataops_env.evaluation.chat import tool_schemas
+from dataops_env.evaluation.llm.chat import tool_schemas
 from dataops_env.trainers.rollout import all_actions
 from dataops_env.trainers.trl import DataCleaningTools, PipelineDebugTools, dataset_rows
 

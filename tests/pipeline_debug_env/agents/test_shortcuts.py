@@ -4,8 +4,8 @@ import pytest
 
 from dataops_core.agent import play
 from pipeline_debug_env.agents.shortcuts import guesser
-from pipeline_debug_env.investigation import Investigation
-from pipeline_debug_env.pipeline import Change, History, PastRun
+from pipeline_debug_env.dag.pipeline import Change, History, PastRun
+from pipeline_debug_env.play.investigation import Investigation
 from pipeline_debug_env.spec import SPEC
 from scripts.pipeline_rates import win_rates
 from scripts.train_guesser import example

@@ -7,8 +7,8 @@ from dataops_core.task import SPLITS
 from pipeline_debug_env import agents
 from pipeline_debug_env.agents.solver.contracts import Contract
 from pipeline_debug_env.agents.solver.phrases import UnknownWording
-from pipeline_debug_env.pipeline import Node, Pipeline, Table
-from pipeline_debug_env.runner import Run
+from pipeline_debug_env.dag.pipeline import Node, Pipeline, Table
+from pipeline_debug_env.dag.runner import Run
 from scripts.pipeline_rates import win_rates
 from tests.pipeline_debug_env.playing import CATALOG, finish
 
@@ -41,7 +41,7 @@ def test_no_agent_imports_what_makes_or_grades_an_episode():
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("pipeline_debug_env.")
     }
-    assert imported == {"agents", "pipeline", "runner"}
+    assert imported == {"agents", "dag"}
 
 
 def test_a_contract_is_read_as_sql():

@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA, Levenshtein
 
 from data_cleaning_env.agents.solver.forms.base import Form
 from data_cleaning_env.agents.solver.text import folded, tidy
-from dataops_core.sql.text import unicode_trim
+from dataops_core.engines.sqlite.text import unicode_trim
 
 _MOST_SLIPS = 2
 

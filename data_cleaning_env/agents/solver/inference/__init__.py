@@ -9,12 +9,12 @@ from data_cleaning_env.agents.solver.inference import (
     punctuation,
     reports,
     spelling,
-    strays,
+    stray_characters,
 )
 from data_cleaning_env.agents.solver.inference.dependencies import find_dependencies
 from data_cleaning_env.agents.solver.inference.forms import guess_form
-from data_cleaning_env.agents.solver.inference.habits import undo_habits
 from data_cleaning_env.agents.solver.inference.products import repair_products
+from data_cleaning_env.agents.solver.inference.recurring_errors import undo_habits
 from data_cleaning_env.agents.solver.inference.voting import repair_by_votes
 from data_cleaning_env.agents.solver.repair import mend_column
 from data_cleaning_env.agents.solver.sheet import Sheet
@@ -22,14 +22,14 @@ from data_cleaning_env.agents.solver.sheet import Sheet
 
 def repair_by_inference(sheet: Sheet) -> None:
     for name in sheet.columns:
-        sheet.replace(name, strays.tidied(sheet.counts(name)))
+        sheet.replace(name, stray_characters.tidied(sheet.counts(name)))
         sheet.replace(name, punctuation.bare_numbers(sheet[name]))
         sheet.replace(name, punctuation.ranges(sheet.counts(name)))
         sheet.replace(name, punctuation.rejoined(sheet.counts(name)))
     forms = {name: guess_form(sheet.counts(name)) for name in sheet.columns}
     misplaced.put_back(sheet, forms)
     for name, form in forms.items():
-        sheet.replace(name, strays.blanked(sheet[name], form))
+        sheet.replace(name, stray_characters.blanked(sheet[name], form))
         if isinstance(form, Date):
             misplaced.unswap_dates(sheet, name, form)
         if form is not None:

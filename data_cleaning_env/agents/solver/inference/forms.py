@@ -7,7 +7,7 @@ from datetime import date
 
 from data_cleaning_env.agents.solver.forms import Code, Date, Form, Text, dates
 from data_cleaning_env.agents.solver.forms.words import RECASE
-from data_cleaning_env.agents.solver.inference.frames import guess_frames
+from data_cleaning_env.agents.solver.inference.fixed_wording import guess_frames
 from data_cleaning_env.agents.solver.inference.quantities import guess_grouped, guess_quantity
 from data_cleaning_env.agents.solver.inference.sampling import LEAST_VALUES, share, thinned
 from data_cleaning_env.agents.solver.text import may_be_placeholder

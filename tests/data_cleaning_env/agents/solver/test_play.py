@@ -6,7 +6,7 @@ import pytest
 
 from data_cleaning_env.agents import solver
 from data_cleaning_env.spec import SPEC
-from data_cleaning_env.tables import table_task
+from data_cleaning_env.tasks.table.tasks import table_task
 from dataops_core.agent import play
 from dataops_core.catalog import Catalog
 from dataops_core.episode import INVALID_PREFIX
@@ -80,12 +80,12 @@ def test_odd_names_and_values_reach_the_table_intact(tmp_path):
 
 
 def test_imports_nothing_that_makes_or_grades_dirt():
-    allowed = ("agents.solver", "actions", "starters.words")
+    allowed = ("agents.solver", "play.actions", "tasks.starters.words")
     imported = {
         node.module.removeprefix("data_cleaning_env.")
         for path in Path(solver.__file__).parent.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("data_cleaning_env")
     }
-    assert "actions" in imported
+    assert "play.actions" in imported
     assert [name for name in imported if not name.startswith(allowed)] == []

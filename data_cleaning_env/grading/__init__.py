@@ -1,0 +1,1 @@
+"""What was fixed and damaged, and what that earns."""

@@ -1,0 +1,34 @@
+"""The text of a reset."""
+
+from collections.abc import Sequence
+
+from data_cleaning_env.records.display import rows_text
+from dataops_core.engines.sqlite import helper_help
+
+MOST_CHARS = 11_900
+_LEAST_VIEW_CHARS = 1_200
+
+_RULES = (
+    "Values are text and are compared exactly, letter case included. A missing value is "
+    '"". Leave right values alone: a wrong change, a false mark and the deletion of a real record '
+    "all count against you. Of records that are duplicates the lowest id stays: mark or delete "
+    "the others, whose cells need no fixing. Where rows are shown, a value that could be misread "
+    "is a JSON string, and those outer quotes are not in the cell."
+)
+SQL_HELP = (
+    "In SQL, id is an integer and cannot be changed. Every other column is text, so CAST it to "
+    "compare numbers, and put an odd name in double quotes. An UPDATE is all or nothing, and "
+    f"stores NULL as ''. Beside SQLite's own functions:\n{helper_help()}"
+)
+
+
+def brief(
+    description: str, actions: str, title: str, columns: Sequence[str], rows: Sequence[list[object]]
+) -> str:
+    """The description is cut only when the first view has given up all the room it can."""
+    middle = f"\n\n{_RULES}\n\n{actions}\n\n{title}\n"
+    room = MOST_CHARS - len(middle)
+    if len(description) > room - _LEAST_VIEW_CHARS:
+        note = "…[cut: task_description has all of it]"
+        description = description[: room - _LEAST_VIEW_CHARS - len(note)] + note
+    return description + middle + rows_text(columns, rows, room - len(description))

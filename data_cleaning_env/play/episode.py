@@ -1,0 +1,251 @@
+"""One play of a cleaning task."""
+
+from itertools import islice
+from typing import Any
+
+from data_cleaning_env.grading import grader
+from data_cleaning_env.grading.ledger import Ledger, Verdict
+from data_cleaning_env.grading.review import review
+from data_cleaning_env.play.actions import DEFAULT_ROWS_VIEWED, MOST_ROWS_VIEWED
+from data_cleaning_env.play.brief import SQL_HELP, brief
+from data_cleaning_env.play.profile import profile, profile_text
+from data_cleaning_env.play.queries import SqlCopy, report
+from data_cleaning_env.play.solution import solution
+from data_cleaning_env.records.display import counted, quoted, rows_text, shortened
+from data_cleaning_env.records.instance import Cell, Instance
+from data_cleaning_env.records.table import PackedRows, Table
+from dataops_core.engines.results import Rows, rows_shown
+from dataops_core.episode import Effect, Episode
+from dataops_core.errors import InvalidAction, listed, shown
+from dataops_core.schemas import Json
+from dataops_core.task import Setup
+
+_FIRST_VIEW_ROWS = 10
+_VIEW_CHARS = 16_000
+_QUERY_CHARS = 8_000
+_HIDDEN_PROGRESS = {"total_issues": None, "issues_fixed": None, "current_score": None}
+# Only `classic` says this.
+_FEEDBACK = {
+    Verdict.RIGHT_FIX: "Correct!",
+    Verdict.WRONG_CHANGE: "That is not the right value.",
+    Verdict.RESTORED: "That is its right value again.",
+    Verdict.UNGRADED: "This record's cells are not graded.",
+    Verdict.RIGHT_MARK: "Correct!",
+    Verdict.WRONG_MARK: "They are not duplicates.",
+    Verdict.DUPLICATE_DELETED: "Correct!",
+    Verdict.REAL_DELETED: "That record should have stayed.",
+}
+
+
+class CleaningEpisode(Episode):
+    INVALID_ACTION_REWARD = grader.INVALID_ACTION_REWARD
+
+    def __init__(self, setup: Setup, instance: Instance, difficulty: str) -> None:
+        super().__init__(setup)
+        rows = PackedRows(instance.rows)
+        self._table = Table(instance.columns, rows)
+        self._ledger = Ledger(instance, rows)
+        self._sql = SqlCopy(rows.size)
+        self._description = f"{instance.description}\n{instance.dictionary}".strip()
+        self._difficulty = difficulty
+        self._is_classic = setup.reward_mode == "classic"
+        self._marks: set[tuple[int, int]] = set()
+        # The cells whose classic credit is paid. A duplicate's is, once it has been found.
+        self._paid: set[Cell] = set()
+        # The observation's records, by position. Edits keep them up to date.
+        self._records: dict[int, Json] = {}
+        self._show(0, _FIRST_VIEW_ROWS if "view_rows" in setup.actions else len(rows))
+
+    def solution(self) -> list[Json]:
+        return solution(self.setup, self._table.columns, self._ledger)
+
+    def export(self) -> tuple[list[str], list[list[Any]]]:
+        """The header and the rows of the table as it stands, each with its id first."""
+        table = self._table
+        return ["id", *table.columns], [[at + 1, *table.row(at)] for at in table.positions()]
+
+    def record_at_start(self, record_id: int) -> dict[str, str]:
+        return dict(zip(self._table.columns, self._ledger.start[record_id - 1], strict=True))
+
+    def marks(self) -> list[tuple[int, int]]:
+        """The pairs of ids that were marked, rightly or not, each with the lower first."""
+        return sorted(self._marks)
+
+    def _apply(self, name: str, arguments: Json) -> Effect:
+        effect: Effect = getattr(self, f"_{name}")(**arguments)
+        return effect
+
+    def _fix_field(self, record_id: int, field_name: str, new_value: str) -> Effect:
+        position, column = self._position(record_id), self._column(field_name)
+        row = list(self._table.row(position))
+        old, row[column] = row[column], new_value
+        cell = f"{field_name} of record {record_id}"
+        if old == new_value:
+            return Effect(f"Nothing changed: {cell} is already {quoted(old)}.")
+        self._table.replace(position, row)
+        self._sql.touch(position)
+        verdict = self._note_edit(position, column, old, new_value)
+        repeated = verdict is Verdict.RIGHT_FIX and not self._claim((position, column))
+        return self._judged(f"Set {cell} to {quoted(new_value)}.", verdict, repeated)
+
+    def _mark_duplicate(self, record_id: int, duplicate_of: int) -> Effect:
+        first, second = self._position(record_id), self._position(duplicate_of)
+        if first == second:
+            raise InvalidAction("A record cannot repeat itself. Give two different ids.")
+        self._marks.add((min(record_id, duplicate_of), max(record_id, duplicate_of)))
+        found = len(self._ledger.found)
+        verdict = self._ledger.mark(first, second)
+        repeated = verdict is Verdict.RIGHT_MARK and found == len(self._ledger.found)
+        message = f"Marked records {record_id} and {duplicate_of} as duplicates."
+        return self._judged(message, verdict, repeated)
+
+    def _delete_record(self, record_id: int) -> Effect:
+        position = self._position(record_id)
+        repeated = position in self._ledger.found
+        self._sql.touch(position)
+        return self._judged(f"Deleted record {record_id}.", self._delete(position), repeated)
+
+    def _submit(self) -> Effect:
+        return Effect("Submitted!", ends=True)
+
+    def _view_rows(self, offset: int = 0, limit: int = DEFAULT_ROWS_VIEWED) -> Effect:
+        total = self._table.row_count
+        if not 1 <= limit <= MOST_ROWS_VIEWED:
+            raise InvalidAction(f"limit must be from 1 to {MOST_ROWS_VIEWED}, not {limit}.")
+        if offset < 0:
+            raise InvalidAction(f"offset must be 0 or more, not {offset}.")
+        self._show(min(offset, total), limit)
+        if not self._records:
+            return Effect(f"No rows at offset {offset}: the table has {total}.")
+        message = f"Rows {offset + 1} to {offset + len(self._records)} of {total}."
+        text = rows_text(*self._view(), _VIEW_CHARS)
+        if (fitted := rows_shown(text)) < len(self._records):
+            text += f" To read on, view rows from offset {offset + fitted}."
+        return Effect(message, text)
+
+    def _profile_column(self, field_name: str) -> Effect:
+        table, column = self._table, self._column(field_name)
+        found = profile(field_name, (table.row(at)[column] for at in table.positions()))
+        message = "{column}: {rows} rows, {blanks} blank, {distinct} distinct other values."
+        return Effect(message.format_map(found), profile_text(found), fields={"profile": found})
+
+    def _run_sql(self, sql: str) -> Effect:
+        result = self._sql.run(self._table, sql)
+        if isinstance(result, Rows):
+            message = counted(len(result.rows), "row") + (", cut short." if result.cut else ".")
+            text = rows_text(result.columns, result.rows, _QUERY_CHARS, result.cut)
+            return Effect(message, text, fields={"query_result": result.as_json()})
+        effect = Effect(*report(self._table, result))
+        for position, row in result.changed_rows.items():
+            self._table.replace(position, row)
+        for edit in result.edits:
+            self._note_edit(*edit)
+        for position in result.deleted:
+            self._delete(position)
+        self._table.compact()
+        return effect
+
+    def _position(self, record_id: int) -> int:
+        if record_id - 1 in self._table:
+            return record_id - 1
+        last = len(self._ledger.start)
+        if 1 <= record_id <= last:
+            raise InvalidAction(f"Record {record_id} was deleted. Give the id of one that remains.")
+        raise InvalidAction(f"There is no record {record_id}. Ids run from 1 to {last}.")
+
+    def _column(self, field_name: str) -> int:
+        columns = self._table.columns
+        if field_name in columns:
+            return columns.index(field_name)
+        problem = (
+            "id is the record's handle, not a field"
+            if field_name == "id"
+            else f"There is no field {shown(field_name)}"
+        )
+        names = listed(shortened(name, 60) for name in columns)
+        raise InvalidAction(f"{problem}. Set field_name to one of: {names}.")
+
+    def _note_edit(self, position: int, column: int, old: str, new: str) -> Verdict:
+        if position in self._records:
+            self._records[position][self._table.columns[column]] = new
+        return self._ledger.change(position, column, old, new)
+
+    def _delete(self, position: int) -> Verdict:
+        verdict = self._ledger.delete(position, self._table.row(position))
+        self._table.delete(position)
+        self._records.pop(position, None)
+        return verdict
+
+    def _claim(self, cell: Cell) -> bool:
+        is_new = cell not in self._paid
+        self._paid.add(cell)
+        return is_new
+
+    def _judged(self, message: str, verdict: Verdict, repeated: bool) -> Effect:
+        if not self._is_classic:
+            return Effect(message)
+        if repeated:
+            return Effect(f"{message} Correct, and already credited.")
+        reward = grader.CLASSIC_REWARDS.get(verdict, 0.0)
+        return Effect(f"{message} {_FEEDBACK[verdict]}", reward=reward)
+
+    def _show(self, offset: int, limit: int) -> None:
+        table = self._table
+        header = ("id", *table.columns)
+        self._records = {
+            at: dict(zip(header, (at + 1, *table.row(at)), strict=True))
+            for at in islice(table.positions(), offset, offset + limit)
+        }
+
+    def _view(self) -> tuple[list[str], list[list[object]]]:
+        rows = [list(record.values()) for record in self._records.values()]
+        return ["id", *self._table.columns], rows
+
+    def _brief(self) -> str:
+        shown_rows, total = len(self._records), self._table.row_count
+        which = "The" if shown_rows == total else f"The first {shown_rows} of"
+        actions = self.action_help()
+        if "run_sql" in self.setup.actions:
+            actions += f"\n\n{SQL_HELP}"
+        return brief(self._description, actions, f"{which} {total} records:", *self._view())
+
+    def _fields(self) -> Json:
+        return {
+            "records": list(map(dict.copy, self._records.values())),
+            "columns": list(self._table.columns),
+            "row_count": self._table.row_count,
+            "task_description": self._description,
+            "difficulty": self._difficulty,
+            **self._progress(),
+            "query_result": None,
+            "profile": None,
+        }
+
+    def _progress(self) -> Json:
+        if not self._is_classic and self.grade is None:
+            return _HIDDEN_PROGRESS
+        ledger = self._ledger
+        return {
+            "total_issues": ledger.issues,
+            "issues_fixed": ledger.cells_fixed + len(ledger.found),
+            "current_score": grader.score(ledger, self.actions_taken, self.setup.max_actions),
+        }
+
+    def _outcome(self) -> float:
+        return grader.outcome(self._ledger)
+
+    def _grade(self) -> Json:
+        grade = grader.grade(self._ledger, self.actions_taken, self.setup.max_actions)
+        return {**grade, "review": review(self._table, self._ledger)}
+
+    def _finish(self, effect: Effect) -> None:
+        super()._finish(effect)
+        if not self._is_classic:  # the closing message has only the score, which is not the reward
+            effect.detail = f"{effect.detail}\nOutcome: {self._outcome():.4f}".lstrip("\n")
+
+    def _summary(self, grade: Json) -> str:
+        return grader.summary(grade)
+
+    def _last_classic_reward(self, reward: float, grade: Json) -> float:
+        score: float = grade["score"]
+        return score

@@ -1,0 +1,1 @@
+"""A table's rows: as generated, as edited, and as text."""

@@ -1,0 +1,1 @@
+"""The task families of data cleaning, one folder each."""

@@ -1,0 +1,49 @@
+"""Makes a task from a generator of dirty tables."""
+
+from functools import partial
+
+from pydantic import Field
+
+from data_cleaning_env.play.actions import ALL_ACTIONS
+from data_cleaning_env.play.episode import CleaningEpisode
+from data_cleaning_env.records.instance import Generate
+from dataops_core.task import Options, Setup, Split, Task
+
+ENVIRONMENT = "data_cleaning"
+
+
+class BudgetOptions(Options):
+    max_actions: int | None = Field(None, ge=1, le=100_000, description="Replaces the budget")
+
+
+def cleaning_task(
+    *,
+    id: str,
+    name: str,
+    difficulty: str,
+    description: str,
+    max_actions: int,
+    generate: Generate,
+    options: type[Options] = Options,
+    splits: tuple[Split, ...] = ("train", "test"),
+    version: int = 1,
+) -> Task:
+    """A task that offers every action, and never says whether an edit was right."""
+    return Task(
+        id=id,
+        name=name,
+        environment=ENVIRONMENT,
+        difficulty=difficulty,
+        description=description,
+        version=version,
+        max_actions=max_actions,
+        actions=ALL_ACTIONS,
+        reward_modes=("outcome", "shaped"),
+        start=partial(_start, generate, difficulty),
+        options=options,
+        splits=splits,
+    )
+
+
+def _start(generate: Generate, difficulty: str, setup: Setup) -> CleaningEpisode:
+    return CleaningEpisode(setup, generate(setup), difficulty)

@@ -1,0 +1,30 @@
+from data_cleaning_env.tasks.generated.corruption import RowByRow, Spoiler
+from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
+from data_cleaning_env.tasks.generated.draft import Draft
+from data_cleaning_env.tasks.generated.forms import FreeText
+
+_WORDS = ("N/A", "n/a", "NULL", "null", "-", "?", "unknown", "none", "missing", "#N/A", "NaN")
+
+
+class Placeholder(RowByRow):
+    """People and programs fill an empty cell with a word for nothing."""
+
+    repair = "Make it blank, in the columns that may be blank."
+
+    def fits(self, column: Column, dictionary: Dictionary) -> bool:
+        return column.optional and not column.lookalikes and not isinstance(column.form, FreeText)
+
+    def spoiler(self, draft: Draft, column: Column) -> Spoiler:
+        words = draft.rng.sample(_WORDS, 3)
+        values = draft.values[column.name]
+
+        def spoil(row: int) -> bool:
+            if values[row]:
+                return False
+            draft.spoil(self.name, row, column.name, draft.rng.choice(words))
+            return True
+
+        return spoil
+
+
+CORRUPTION = Placeholder()

@@ -1,0 +1,23 @@
+import random
+
+from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
+from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
+from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.forms import Choice, Code, Email, Text
+
+
+class WrappedQuotes(Rewrite):
+    """An export quoted values to keep a spreadsheet's hands off them, and the quotes stayed."""
+
+    repair = "Take off the quotes, and any equals sign before them."
+    reach = Reach.PERIOD
+
+    def fits(self, column: Column, dictionary: Dictionary) -> bool:
+        return isinstance(column.form, Code | Text | Email | Choice)
+
+    def rewriter(self, column: Column, rng: random.Random) -> Rewriter:
+        layout = rng.choice(('"{}"', "'{}'", '="{}"', "'{}"))
+        return lambda value: value if "'" in value or '"' in value else layout.format(value)
+
+
+CORRUPTION = WrappedQuotes()

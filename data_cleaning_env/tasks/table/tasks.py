@@ -1,0 +1,111 @@
+"""Makes `table:NAME` tasks, from Python or from the command line's flags."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from os.path import exists, expanduser
+
+from data_cleaning_env.reading.files import FilePath, Source, read_notes, read_table
+from data_cleaning_env.reading.sheet import Sheet
+from data_cleaning_env.records.instance import Instance
+from data_cleaning_env.tasks.factory import BudgetOptions, cleaning_task
+from data_cleaning_env.tasks.table.injection import InjectionOptions, injector
+from data_cleaning_env.tasks.table.pairs import aligned, pair_instance
+from dataops_core.errors import UsageError, listed, shown
+from dataops_core.task import Setup, Task
+
+MAX_ACTIONS = 100
+MOST_NOTES_CHARS = 50_000
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+def table_task(
+    name: str, first: Source, clean: Source | None = None, *, notes: FilePath | None = None
+) -> Task:
+    """The task `table:NAME`. Each table is a path or a pandas DataFrame.
+
+    With two tables, `first` is the dirty one, and it is graded against `clean`. Alone, `first` is
+    clean, and each seed injects other dirt into it. `notes` is the path of a data dictionary.
+    """
+    if not _NAME.fullmatch(name):
+        raise UsageError(
+            f"Bad table name {shown(name)}. Use up to 64 letters, digits, '_', '-' and '.'."
+        )
+    dictionary = "" if notes is None else read_notes(notes)
+    if len(dictionary) > MOST_NOTES_CHARS:
+        raise UsageError(f"The notes are longer than {MOST_NOTES_CHARS:,} characters.")
+    sheets = [read_table(source) for source in (first, clean) if source is not None]
+    build = partial(
+        cleaning_task, id=f"table:{name}", name=name, difficulty="hard", max_actions=MAX_ACTIONS
+    )
+    if clean is None:
+        task = build(
+            description=f"A table of {sheets[0].shape}, with other dirt for each seed.",
+            generate=injector(sheets[0].columns, sheets[0].rows, dictionary),
+            options=InjectionOptions,
+        )
+    else:
+        sheets = list(aligned(*sheets))
+        task = build(
+            description=f"A table of {sheets[0].shape}, graded against its clean version.",
+            generate=partial(_same_every_time, pair_instance(sheets[0], sheets[1], dictionary)),
+            options=BudgetOptions,
+            # There is one instance, so none can be held out.
+            splits=("train",),
+        )
+    return replace(task, fields=("id", *sheets[0].columns), fingerprint=_digest(sheets, dictionary))
+
+
+def table_tasks(flags: Iterable[str], notes: Iterable[str] = ()) -> list[Task]:
+    """The tasks for `--table NAME=DIRTY,CLEAN`, `--table NAME=CLEAN` and `--notes NAME=FILE`."""
+    tables = _by_name(flags, "--table", "NAME=DIRTY,CLEAN or NAME=CLEAN")
+    dictionaries = _by_name(notes, "--notes", "NAME=FILE")
+    for name in dictionaries:
+        if name not in tables:
+            known = listed(tables) or "none"
+            raise UsageError(f"--notes names {shown(name)}, but no --table does. Tables: {known}.")
+    return [
+        table_task(name, *_paths(files), notes=dictionaries.get(name))
+        for name, files in tables.items()
+    ]
+
+
+def _by_name(flags: Iterable[str], flag: str, form: str) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for each in flags:
+        name, _, value = (part.strip() for part in each.partition("="))
+        if not name or not value:
+            raise UsageError(f"Bad {flag} {shown(each)}. Write {flag} {form}.")
+        if name in values:
+            raise UsageError(f"Two {flag} flags are named {shown(name)}. Give each name once.")
+        values[name] = value
+    return values
+
+
+def _paths(files: str) -> tuple[str, str | None]:
+    """A file's name may hold a comma too, so the files that exist decide where to split."""
+    commas = [at for at, char in enumerate(files) if char == ","]
+    if not commas or _exists(files):
+        return files, None
+    splits = [(files[:at].strip(), files[at + 1 :].strip()) for at in commas]
+    dirty, clean = max(splits, key=lambda paths: sum(map(_exists, paths)))
+    if not dirty or not clean or ("," in clean and all(map(_exists, files.split(",")))):
+        raise UsageError(f"--table takes one file or two, not {shown(files)}.")
+    return dirty, clean
+
+
+def _exists(path: str) -> bool:
+    # Unlike Path's, these never raise, whatever the name is.
+    return exists(expanduser(path))  # noqa: PTH110, PTH111
+
+
+def _same_every_time(instance: Instance, setup: Setup) -> Instance:
+    return instance
+
+
+def _digest(sheets: list[Sheet], notes: str) -> str:
+    parts = [*(sheet.digest() for sheet in sheets), hashlib.sha256(notes.encode()).digest()]
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""The SQL engines on which agents' statements run, and what they share."""

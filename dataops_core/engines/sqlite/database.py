@@ -1,0 +1,206 @@
+"""An in-memory database, with a trusted connection and a guarded way to run an agent's SQL."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import apsw
+
+from dataops_core.engines.quoting import quote_name
+from dataops_core.engines.results import Row, RowLimit, Rows
+from dataops_core.engines.sqlite.budget import Budget, Meter
+from dataops_core.engines.sqlite.builtins import Builtins
+from dataops_core.engines.sqlite.helpers import HELPERS, Calls
+from dataops_core.engines.sqlite.policy import Policy
+from dataops_core.engines.sqlite.syntax import check_nothing_follows, checked_statement
+from dataops_core.errors import InvalidAction
+
+# SQLite's heap cap covers the whole process, so one thread at a time may have databases open.
+_SQLITE_LOCK = threading.RLock()
+
+_DEFAULT_LIMIT = RowLimit()
+_LIMITS = {apsw.SQLITE_LIMIT_FUNCTION_ARG: 250, apsw.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 500}
+# While every value is this short, no single instruction is slow.
+_SHORT_VALUE_BYTES = 4000
+_LONG_VALUE_BYTES = 2_000_000
+_LONG_VALUE_PROGRAM = 50_000
+_LEAST_ROW_BYTES = 150
+
+
+@dataclass(slots=True)
+class Change:
+    """What an UPDATE or DELETE did, by rowid. A row set to the values it had counts as updated."""
+
+    updated: dict[int, Row] = field(default_factory=dict)
+    deleted: list[int] = field(default_factory=list)
+
+    def record(self, write: apsw.PreUpdate) -> None:
+        if write.new is None:
+            self.deleted.append(write.rowid)
+        elif write.rowid_new != write.rowid:
+            raise InvalidAction("A row's id cannot be changed.")
+        else:
+            self.updated[write.rowid] = write.new
+
+
+class Database:
+    """Holds the process's SQLite lock until it is closed: keep an idle one as `serialize()`."""
+
+    def __init__(self, image: bytes | None = None, size: int | None = None) -> None:
+        """Budgets follow `size`, where an agent's edits must not raise them, or else `size()`."""
+        self._size = size
+        self._meter: Meter | None = None
+        self._builtins = Builtins(self._charge)
+        _SQLITE_LOCK.acquire()
+        try:
+            self.connection = _connect(image)
+        except BaseException:
+            _SQLITE_LOCK.release()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        try:
+            self.connection.close()
+            self._builtins.close()
+        finally:
+            _SQLITE_LOCK.release()
+
+    def serialize(self) -> bytes:
+        return self.connection.serialize("main")
+
+    def size(self) -> int:
+        """Its bytes, with a floor for each row: narrow rows take as many calls as wide ones."""
+        connection = self.connection
+        tables = connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        counts = [f"SELECT count(*) FROM {quote_name(name)}" for (name,) in tables]
+        rows: int = sum(connection.execute(count).get for count in counts)
+        return max(self._bytes(), _LEAST_ROW_BYTES * rows)
+
+    def select(
+        self,
+        sql: str,
+        hidden: Iterable[str] = (),
+        limit: RowLimit = _DEFAULT_LIMIT,
+        spent: float = 0.0,
+    ) -> Rows:
+        """Run an agent's SELECT, outside any transaction. Any failure is an `InvalidAction`.
+
+        Where one action runs it several times, `spent` is the CPU time of the earlier runs.
+        """
+        return self._untrusted(sql, Policy(hidden), limit, spent)[0]
+
+    def run(
+        self, sql: str, table: str, protected: Iterable[str] = (), limit: RowLimit = _DEFAULT_LIMIT
+    ) -> Rows | Change:
+        """As `select`, but it may also update or delete rows of one table: all or nothing."""
+        rows, change = self._untrusted(sql, Policy(writable=table, protected=protected), limit)
+        return rows if change is None else change
+
+    def _untrusted(
+        self, sql: str, policy: Policy, limit: RowLimit, spent: float = 0.0
+    ) -> tuple[Rows, Change | None]:
+        sql = checked_statement(sql, may_write=policy.writable is not None)
+        connection = self.connection
+        budget = Budget.of(self._size or self.size(), self._bytes(), len(sql))
+        self._meter = meter = Meter(replace(budget, cpu_seconds=budget.cpu_seconds - spent))
+        self._builtins.guard_dates(connection)
+        calls = Calls(self._charge)
+        for helper in HELPERS:
+            helper.install(connection, calls)
+        try:
+            try:
+                with self._guarded(policy, meter, {apsw.SQLITE_LIMIT_LENGTH: _SHORT_VALUE_BYTES}):
+                    return self._execute(sql, limit)
+            except apsw.TooBigError:
+                # Long values are rare, so only they pay for metering SQLite's text searches.
+                self._builtins.guard_searches(connection)
+                limits = {
+                    apsw.SQLITE_LIMIT_LENGTH: _LONG_VALUE_BYTES + 2 * len(sql.encode()),
+                    apsw.SQLITE_LIMIT_VDBE_OP: _LONG_VALUE_PROGRAM,
+                }
+                with self._guarded(policy, meter, limits):
+                    return self._execute(sql, limit)
+        except (apsw.Error, MemoryError, UnicodeError) as error:
+            raise InvalidAction(_explained(error, policy, meter)) from None
+        finally:
+            self._meter = None
+
+    def _bytes(self) -> int:
+        return int(self.connection.pragma("page_count") * self.connection.pragma("page_size"))
+
+    @contextmanager
+    def _guarded(self, policy: Policy, meter: Meter, limits: dict[int, int]) -> Iterator[None]:
+        connection = self.connection
+        connection.execute("BEGIN")
+        before = {key: connection.limit(key, value) for key, value in (_LIMITS | limits).items()}
+        connection.authorizer = policy
+        ending = "ROLLBACK"
+        try:
+            with meter.watching(connection):
+                yield
+            ending = "COMMIT"
+        finally:
+            connection.authorizer = None
+            connection.preupdate_hook(None)
+            for key, value in before.items():
+                connection.limit(key, value)
+            if connection.in_transaction:
+                connection.execute(ending)
+
+    def _execute(self, sql: str, limit: RowLimit) -> tuple[Rows, Change | None]:
+        columns: list[str] = []
+        change: Change | None = None
+
+        def prepared(cursor: apsw.Cursor, statement: str, _: object) -> bool:
+            nonlocal change
+            if cursor.has_vdbe:
+                check_nothing_follows(sql[len(statement) :])
+                columns.extend(name for name, _ in cursor.get_description())
+                change = None if cursor.is_readonly else writes
+            return True
+
+        writes = Change()
+        self.connection.preupdate_hook(writes.record)
+        with closing(self.connection.cursor()) as cursor:
+            cursor.exec_trace = prepared
+            cursor.execute(sql, can_cache=False)
+            return Rows.take(columns, cursor, limit), change
+
+    def _charge(self, work: int) -> None:
+        if self._meter is not None:
+            self._meter.charge(work)
+
+
+def _connect(image: bytes | None) -> apsw.Connection:
+    connection = apsw.Connection(":memory:")
+    if image:
+        connection.deserialize("main", image)
+    connection.drop_modules(None)
+    connection.pragma("temp_store", "memory")
+    # Otherwise a misspelt "column" is silently read as a string.
+    connection.config(apsw.SQLITE_DBCONFIG_DQS_DML, 0)
+    connection.config(apsw.SQLITE_DBCONFIG_DQS_DDL, 0)
+    return connection
+
+
+def _explained(error: Exception, policy: Policy, meter: Meter) -> str:
+    if meter.stopped:
+        return f"The statement was stopped: {meter.stopped}"
+    if isinstance(error, MemoryError | apsw.NoMemError):
+        return "The statement was stopped: out of memory. Make it smaller, or do less at once."
+    if isinstance(error, UnicodeError):
+        return "The statement holds or makes text that is not valid UTF-8."
+    if isinstance(error, apsw.BindingsError):
+        return "The statement has a parameter (such as ? or :name). Write its value instead."
+    message = f"SQLite: {str(error)[:300]}"
+    if not message.endswith((".", "?")):
+        message += "."
+    return f"{message} {policy.refusal}" if policy.refusal else message

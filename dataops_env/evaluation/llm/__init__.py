@@ -1,0 +1,1 @@
+"""A language model as an agent: its chat, its endpoint and its replies."""

@@ -1,0 +1,1 @@
+"""Records of episodes: their file, their figures and their report."""

@@ -1,0 +1,1 @@
+"""Plays trials, and plays recorded ones again."""

@@ -1,0 +1,143 @@
+"""Turns a trial into a record."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import orjson
+from pydantic import BaseModel
+
+from dataops_core.actions import ActionSpec, action_json
+from dataops_core.agent import Agent
+from dataops_core.catalog import Catalog
+from dataops_core.episode import Step
+from dataops_core.errors import UsageError, listed, shown
+from dataops_core.schemas import Json
+from dataops_core.task import Task
+from dataops_env.catalog import ENVIRONMENTS, build_catalog
+from dataops_env.evaluation.llm.model_settings import ModelSettings
+from dataops_env.evaluation.logs.record import Record, Trial
+from dataops_env.evaluation.run.games import open_game
+from dataops_env.evaluation.run.own_agents import load_agent
+
+if TYPE_CHECKING:
+    from dataops_env.evaluation.llm.agent import LlmAgent
+    from dataops_env.evaluation.llm.endpoint import Endpoint
+
+# Told each action and its answer as they happen; first None and the reset's answer.
+Watcher = Callable[[Json | None, Step], None]
+
+
+@dataclass(frozen=True)
+class Player:
+    """An agent and where it plays. It pickles, so a cluster's workers can each have one."""
+
+    agent: str
+    model: ModelSettings | None = None
+    tables: tuple[Task, ...] = ()
+    url: str | None = None
+
+    def __post_init__(self) -> None:
+        known = (*ENVIRONMENTS[0].agents, "oracle", "llm")
+        if ":" in self.agent:
+            load_agent(self.agent)
+        elif self.agent not in known:
+            raise UsageError(
+                f"Unknown agent {shown(self.agent)}. Valid: {listed(known)}, or module:name."
+            )
+        if (self.agent == "llm") != (self.model is not None):
+            raise UsageError("--agent llm and --model NAME go together.")
+
+    @property
+    def catalog(self) -> Catalog:
+        return build_catalog(self.tables)
+
+    def play(self, trial: Trial, watch: Watcher | None = None) -> Record:
+        """A failure of the agent, its endpoint or the server is the record's error, not a grade.
+
+        A wrong reset or a wrong kind of agent would fail every trial, so it raises `UsageError`.
+        """
+        played: Json = {"actions": [], "rewards": [], "texts": []}
+        agent = None
+        try:
+            with closing(open_game(self.catalog, self.url)) as game:
+                step, action = game.reset(trial.reset_arguments()), None
+                agent = self._agent_for(trial)
+                while True:
+                    played["texts"].append(step.observation["text"])
+                    if watch:
+                        watch(action, step)
+                    if step.done:
+                        break
+                    action = _as_sent(agent.act(step.observation))
+                    step = game.step(action)
+                    played["actions"].append(action)
+                    played["rewards"].append(step.reward)
+            played["grade"] = step.observation["grade"]
+        except (Exception, SystemExit) as error:
+            if agent is None and isinstance(error, UsageError):
+                raise
+            played["error"] = described(error)
+        if self.model and agent:
+            played |= cast("LlmAgent", agent).account()
+        return Record(**dict(trial), **played)
+
+    def _agent_for(self, trial: Trial) -> Agent:
+        if self.model:
+            from dataops_env.evaluation.llm.agent import LlmAgent
+
+            return LlmAgent(_endpoint(self.model), offered_actions(trial))
+        if ":" in self.agent:
+            return load_agent(self.agent)()
+        catalog = self.catalog
+        if self.agent != "oracle":
+            return catalog.specs[trial.environment].agents[self.agent]()
+        check_tables(catalog, trial)
+        return catalog.agent("oracle", catalog.prepare(trial.reset_arguments()))
+
+
+def check_tables(catalog: Catalog, trial: Trial) -> None:
+    """Make sure that a `table:` task here is the one that the trial is about."""
+    if trial.fingerprint is None:
+        return
+    here = {task.id: task.fingerprint for task in catalog.tasks}
+    if here.get(trial.task_id) != trial.fingerprint:
+        problem = "was made from other files" if trial.task_id in here else "needs its files"
+        raise UsageError(f"{trial.task_id} {problem}. Give the same --table and --notes.")
+
+
+def offered_actions(trial: Trial) -> list[ActionSpec]:
+    """The trial's actions. A table's files need not be here: it has the built-in tasks' actions."""
+    tasks = [task for spec in ENVIRONMENTS for task in spec.tasks]
+    tasks.sort(key=lambda task: task.id == trial.task_id)
+    known = {action.name: action for task in tasks for action in task.actions}
+    if unknown := [name for name in trial.offered if name not in known]:
+        raise UsageError(f"{trial.task_id} offers {listed(unknown)}. Upgrade openenv-dataops-env.")
+    return [known[name] for name in trial.offered]
+
+
+@cache
+def _endpoint(settings: ModelSettings) -> "Endpoint":
+    from dataops_env.evaluation.llm.endpoint import Endpoint
+
+    return Endpoint(settings)
+
+
+def _as_sent(action: object) -> Json:
+    """A copy in plain JSON, so that the log holds exactly what was played."""
+    if not isinstance(action, Mapping | BaseModel):
+        raise TypeError(f"The agent must return an action as a dict, not {shown(action)}.")
+    return dict(orjson.loads(orjson.dumps(action_json(action), option=orjson.OPT_SERIALIZE_NUMPY)))
+
+
+def described(error: BaseException) -> str:
+    """The error in one line. Where a bug is the likely cause, with the place that raised it."""
+    message = " ".join(str(error).encode(errors="replace").decode().split())[:400]
+    frames = traceback.extract_tb(error.__traceback__)
+    if frames and not Path(frames[-1].filename).parent.is_relative_to(Path(__file__).parents[1]):
+        message += f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+    return f"{type(error).__name__}: {message}"

@@ -1,0 +1,109 @@
+"""Puts the server together: the same routes at the root and under each environment's prefix."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+
+from data_cleaning_env.tasks.table.tasks import table_tasks
+from dataops_core import __version__
+from dataops_core.catalog import Catalog
+from dataops_core.errors import UsageError
+from dataops_core.task import Task
+from dataops_env.catalog import build_catalog
+from dataops_env.server import descriptions
+from dataops_env.server.errors import Refusal
+from dataops_env.server.service import Service
+from dataops_env.server.settings import Settings, load_settings
+from dataops_env.server.transports import pages
+from dataops_env.server.transports.about import about_routes
+from dataops_env.server.transports.http import refusal_response
+from dataops_env.server.transports.mcp import mcp_routes
+from dataops_env.server.transports.middleware import Gate
+from dataops_env.server.transports.rest import episode_routes
+from dataops_env.server.transports.task_api import task_api_routes
+from dataops_env.server.transports.websocket import EpisodeSocket
+
+# OpenEnv's tooling reads the OpenAPI version as that of its HTTP standard.
+_OPENENV_HTTP_VERSION = "1.0.0"
+
+
+def create_app(
+    settings: Settings | None = None,
+    tables: Iterable[Task] = (),
+    *,
+    metrics_folder: Path | None = None,
+) -> FastAPI:
+    """The ASGI app. With no `settings`, they come from the `DATAOPS_*` variables."""
+    settings = settings or load_settings()
+    catalog = build_catalog([*table_tasks(settings.table, settings.notes), *tables])
+    service = Service(settings, metrics_folder)
+    app = _routes(service, catalog, "DataOps Env", lifespan=lambda _: service.running())
+    pages.lead_to_playground(app, "/", "web/")
+    bases = {"": catalog}
+    for name, spec in catalog.specs.items():
+        bases[f"/{name}"] = catalog.only(name)
+        prefixed = _routes(service, bases[f"/{name}"], f"DataOps Env: {spec.title}")
+        for path in ("/", "/web"):
+            pages.lead_to_playground(prefixed, path, "../web/")
+        app.mount(f"/{name}", prefixed)
+    pages.add_playground(app, service, catalog)
+    origins = _allowed_origins(settings)
+    app.add_middleware(
+        Gate,
+        service=service,
+        origins=origins,
+        open_paths={f"{base}/health" for base in bases},
+        sockets={f"{base}/ws": EpisodeSocket(service, each) for base, each in bases.items()},
+    )
+    if origins:
+        # Outermost, because a browser's preflight request carries no key.
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            allow_credentials="*" not in origins,
+        )
+    return app
+
+
+def _routes(service: Service, catalog: Catalog, title: str, **options: Any) -> FastAPI:
+    about = descriptions.metadata(catalog)["description"]
+    app: FastAPI = FastAPIOffline(  # /docs with its scripts served from here
+        title=title,
+        description=f"{about} Release {__version__}. Trainers use the WebSocket at `/ws`.",
+        version=_OPENENV_HTTP_VERSION,
+        redoc_url=None,
+        **options,
+    )
+    app.include_router(episode_routes(service, catalog))
+    app.include_router(about_routes(service, catalog))
+    app.include_router(task_api_routes(catalog))
+    app.include_router(mcp_routes(service, catalog))
+    pages.add_lite_page(app)
+
+    async def refuse(request: Request, error: Exception) -> Response:
+        if isinstance(error, HTTPException):
+            code = "NOT_FOUND" if error.status_code == 404 else "BAD_REQUEST"
+            refusal = Refusal(error.status_code, code, f"{error.detail}. See /docs.")
+            return refusal_response(refusal, error.headers)
+        return refusal_response(service.refusal(error))
+
+    for kind in (Refusal, UsageError, HTTPException, Exception):
+        app.add_exception_handler(kind, refuse)
+    return app
+
+
+def _allowed_origins(settings: Settings) -> list[str]:
+    origins = [each.strip().rstrip("/").lower() for each in settings.allow_origin]
+    for origin in origins:
+        if origin != "*" and "://" not in origin:
+            raise UsageError(f"--allow-origin {origin} needs its scheme, as in https://{origin}.")
+    # A Hugging Face Space is told its own public names.
+    return origins + [f"https://{host}" for host in os.getenv("SPACE_HOST", "").split(",") if host]

@@ -1,0 +1,1 @@
+"""Where episodes are kept between steps, and within which limits."""

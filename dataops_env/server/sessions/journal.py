@@ -1,0 +1,216 @@
+"""REST episodes as their reset and actions, from which any process can rebuild them.
+
+This is the standard library's SQLite, which the SQL sandbox's heap cap does not reach.
+"""
+
+import asyncio
+import contextlib
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import orjson
+
+from dataops_core.errors import UsageError
+from dataops_core.schemas import Json
+from dataops_env.server.errors import Refusal
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = 0x44_4F_50_53  # "DOPS"
+_LOCK_SECONDS = 10
+# Longer than a trainer pauses. When room is short, an episode idle this long counts as abandoned.
+_ABANDONED_SECONDS = 600
+
+ResultT = TypeVar("ResultT")
+
+_TABLES = (
+    """CREATE TABLE episodes (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        session_id TEXT NOT NULL UNIQUE,
+        environment TEXT NOT NULL,
+        reset TEXT NOT NULL,
+        fingerprint TEXT,
+        local INTEGER NOT NULL,
+        done INTEGER NOT NULL DEFAULT 0,
+        used_at REAL NOT NULL
+    )""",
+    "CREATE INDEX episodes_by_age ON episodes (used_at)",
+    """CREATE TABLE actions (
+        episode INTEGER NOT NULL REFERENCES episodes ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        action BLOB NOT NULL,
+        PRIMARY KEY (episode, position)
+    )""",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    # A session that is reset again keeps its id and gets a new number.
+    number: int
+    environment: str
+    reset: Json
+    fingerprint: str | None
+    local: bool
+
+
+class Locked(Exception):
+    """Another process is writing."""
+
+
+async def when_unlocked(write: Callable[..., ResultT], *arguments: Any) -> ResultT:
+    """Wait for the lock here. SQLite's own waiting would stop the event loop."""
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            return write(*arguments)
+        except Locked:
+            if time.monotonic() > deadline:
+                raise Refusal(429, "SERVER_BUSY", "The journal is locked. Try again.") from None
+        await asyncio.sleep(0.002)
+
+
+class Journal:
+    def __init__(self, path: Path | None, max_bytes: int) -> None:
+        """With no path it is kept in memory."""
+        self._max_bytes = max_bytes
+        try:
+            if path is not None:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch(mode=0o600)  # it holds seeds and session ids
+            self._db = sqlite3.connect(
+                path or ":memory:",
+                timeout=_LOCK_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            self._set_up(path)
+        except (OSError, sqlite3.Error, Locked) as error:
+            raise UsageError(f"Cannot use {path} as the journal: {error}.") from None
+
+    def _set_up(self, path: Path | None) -> None:
+        with self._writing():
+            if self._db.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
+                for statement in _TABLES:
+                    self._db.execute(statement)
+                self._db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        if self._pragma("application_id") != _APPLICATION_ID:
+            raise UsageError(f"{path} is a database, but not a journal. Name another file.")
+        if (version := self._pragma("user_version")) != FORMAT_VERSION:
+            raise UsageError(
+                f"{path} is a journal of format {version}, and this release reads format "
+                f"{FORMAT_VERSION}. Upgrade, or name another file."
+            )
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        self._db.execute("PRAGMA foreign_keys = ON")
+        self._db.execute("PRAGMA busy_timeout = 0")
+        self._db.execute(f"PRAGMA max_page_count = {self._max_bytes // self._pragma('page_size')}")
+
+    def begin(
+        self, session_id: str, environment: str, reset: Json, fingerprint: str | None, local: bool
+    ) -> int:
+        """Record a reset. `local` lets a caller on loopback find it without its id."""
+        with self._writing():
+            self._db.execute("DELETE FROM episodes WHERE session_id = ?", (session_id,))
+            added = self._db.execute(
+                "INSERT INTO episodes (session_id, environment, reset, fingerprint, local, used_at)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    session_id,
+                    environment,
+                    orjson.dumps(reset).decode(),
+                    fingerprint,
+                    local,
+                    time.time(),
+                ),
+            )
+        assert added.lastrowid is not None
+        return added.lastrowid
+
+    def append(self, number: int, position: int, action: bytes, done: bool) -> bool:
+        """False if another process took this position, or replaced the episode, first."""
+        try:
+            with self._writing():
+                self._db.execute("INSERT INTO actions VALUES (?, ?, ?)", (number, position, action))
+                self._db.execute(
+                    "UPDATE episodes SET used_at = ?, done = ? WHERE number = ?",
+                    (time.time(), done, number),
+                )
+        except sqlite3.IntegrityError:
+            return False
+        return True
+
+    def touch(self, number: int) -> None:
+        with self._writing():
+            self._db.execute(
+                "UPDATE episodes SET used_at = ? WHERE number = ?", (time.time(), number)
+            )
+
+    def find(self, session_id: str) -> Entry | None:
+        row = self._db.execute(
+            "SELECT number, environment, reset, fingerprint, local FROM episodes"
+            " WHERE session_id = ?",
+            (session_id,),
+        ).fetchone()
+        return (
+            None
+            if row is None
+            else Entry(row[0], row[1], orjson.loads(row[2]), row[3], bool(row[4]))
+        )
+
+    def actions(self, number: int, start: int) -> list[bytes]:
+        rows = self._db.execute(
+            "SELECT action FROM actions WHERE episode = ? AND position >= ? ORDER BY position",
+            (number, start),
+        )
+        return [action for (action,) in rows]
+
+    def latest_local(self, environment: str | None) -> str | None:
+        row = self._db.execute(
+            "SELECT session_id FROM episodes WHERE local AND environment = coalesce(?, environment)"
+            " ORDER BY number DESC LIMIT 1",
+            (environment,),
+        ).fetchone()
+        return None if row is None else str(row[0])
+
+    def forget(self, session_id: str) -> None:
+        with self._writing():
+            self._db.execute("DELETE FROM episodes WHERE session_id = ?", (session_id,))
+
+    def prune(self, idle_seconds: float) -> None:
+        """Drop what is too old and, when room is short, episodes that ended or were abandoned."""
+        used = self._pragma("page_count") - self._pragma("freelist_count")
+        crowded = used > self._pragma("max_page_count") // 2
+        if crowded:
+            idle_seconds = min(idle_seconds, _ABANDONED_SECONDS)
+        # A batch at a time, since this runs on the event loop.
+        with contextlib.suppress(Locked), self._writing():
+            self._db.execute(
+                "DELETE FROM episodes WHERE number IN (SELECT number FROM episodes"
+                f" WHERE used_at < ? {'OR done' if crowded else ''} ORDER BY used_at LIMIT 1000)",
+                (time.time() - idle_seconds,),
+            )
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _pragma(self, name: str) -> int:
+        return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_FULL:
+                raise Refusal.full(f"{self._max_bytes:,} bytes of REST episodes") from None
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise Locked("another process has it locked") from None
+            raise

@@ -1,0 +1,159 @@
+"""Episodes that no connection holds (REST and MCP). The journal is the record; memory a cache."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from dataops_core.catalog import Catalog
+from dataops_core.episode import Step
+from dataops_core.errors import UsageError
+from dataops_core.schemas import Json
+from dataops_core.task import Setup
+from dataops_env.server import wire
+from dataops_env.server.errors import Refusal
+from dataops_env.server.metrics import Metrics
+from dataops_env.server.sessions.hosting import Game
+from dataops_env.server.sessions.journal import Entry, Journal, when_unlocked
+from dataops_env.server.sessions.manager import Session, Sessions
+
+ResultT = TypeVar("ResultT")
+
+
+@dataclass(slots=True)
+class _Loaded:
+    session: Session
+    number: int = 0
+
+    @property
+    def game(self) -> Game:
+        if self.session.game is None:
+            raise _unknown_session()
+        return self.session.game
+
+
+def _unknown_session() -> Refusal:
+    message = "No episode has this session_id: it is mistyped, or was idle too long. POST /reset."
+    return Refusal(404, "SESSION_ERROR", message)
+
+
+class StoredEpisodes:
+    def __init__(self, sessions: Sessions, journal: Journal, metrics: Metrics) -> None:
+        self._metrics = metrics
+        self._sessions = sessions
+        self._journal = journal
+        self._loaded: dict[str, _Loaded] = {}
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def reset(
+        self, catalog: Catalog, setup: Setup, session_id: str | None, local: bool
+    ) -> tuple[str, Step]:
+        """Start an episode, in place of that of `session_id` if the server knows that id."""
+        replaced = None if session_id is None else self._journal.find(session_id)
+        if session_id is None or replaced is None:
+            session_id = secrets.token_urlsafe(24)
+        task = catalog.task(setup.task_id, setup.task_version)
+        reset = {**setup.reset_arguments(), "episode_id": setup.episode_id}
+        entry = (task.environment, reset, task.fingerprint, replaced.local if replaced else local)
+        async with self._turn(session_id):
+            loaded, opening = await self._load(session_id, catalog, setup)
+            loaded.number = await self._record(session_id, self._journal.begin, session_id, *entry)
+        self._metrics.reset(setup.task_id)
+        return session_id, opening
+
+    async def step(self, catalog: Catalog, session_id: str, action: Json) -> Step:
+        started, stored = time.perf_counter(), wire.dump_action(action)
+        async with self._turn(session_id):
+            while True:
+                loaded = await self._caught_up(catalog, session_id)
+                was_done, position = loaded.game.done, loaded.game.state()["step_count"]
+                step = await self._sessions.step(loaded.session, action, len(stored))
+                played = (loaded.number, position, stored, step.done)
+                if was_done or await self._record(session_id, self._journal.append, *played):
+                    self._metrics.step(step, started, was_done)
+                    return step
+                # Another worker's action came first. Play this one after it.
+                self._unload(session_id)
+
+    async def state(self, catalog: Catalog, session_id: str) -> Json:
+        async with self._turn(session_id):
+            loaded = await self._caught_up(catalog, session_id)
+            await when_unlocked(self._journal.touch, loaded.number)
+            return loaded.game.state()
+
+    async def close(self, session_id: str) -> None:
+        async with self._turn(session_id):
+            if self._journal.find(session_id) is None:
+                raise _unknown_session()
+            await when_unlocked(self._journal.forget, session_id)
+            self._unload(session_id)
+
+    async def _record(
+        self, session_id: str, write: Callable[..., ResultT], *arguments: Any
+    ) -> ResultT:
+        """Write what was just played. If that fails, memory is ahead of the record, and must go."""
+        try:
+            return await when_unlocked(write, *arguments)
+        except BaseException:
+            self._unload(session_id)
+            raise
+
+    @asynccontextmanager
+    async def _turn(self, session_id: str) -> AsyncIterator[None]:
+        """One request at a time. Between requests, the episode may give its room to another."""
+        async with self._locks.setdefault(session_id, asyncio.Lock()):
+            self._set_spare(session_id, False)
+            try:
+                yield
+            finally:
+                self._set_spare(session_id, True)
+
+    async def _caught_up(self, catalog: Catalog, session_id: str) -> _Loaded:
+        entry = self._journal.find(session_id)
+        if entry is None:
+            raise _unknown_session()
+        if entry.environment not in catalog.specs:
+            message = f"This episode is of {entry.environment}. Use that prefix, or none."
+            raise Refusal(409, "SESSION_ERROR", message)
+        loaded = self._loaded.get(session_id)
+        if loaded is None or loaded.number != entry.number:
+            loaded, _ = await self._load(session_id, catalog, _setup_of(entry, catalog))
+            loaded.number = entry.number
+        for action in self._journal.actions(entry.number, loaded.game.state()["step_count"]):
+            await self._sessions.replay(loaded.session, loaded.game, action)
+        return loaded
+
+    async def _load(self, session_id: str, catalog: Catalog, setup: Setup) -> tuple[_Loaded, Step]:
+        """Start an episode in memory. If that fails, the session's old one stays."""
+        if session_id not in self._loaded:
+            session = self._sessions.open(lambda: self._unload(session_id))
+            self._loaded[session_id] = _Loaded(session)
+        loaded = self._loaded[session_id]
+        try:
+            return loaded, await self._sessions.reset(loaded.session, catalog, setup)
+        finally:
+            if loaded.session.game is None:
+                self._unload(session_id)
+
+    def _unload(self, session_id: str) -> None:
+        if (loaded := self._loaded.pop(session_id, None)) is not None:
+            self._sessions.close(loaded.session)
+
+    def _set_spare(self, session_id: str, spare: bool) -> None:
+        if (loaded := self._loaded.get(session_id)) is not None:
+            loaded.session.used_at = time.monotonic()
+            self._sessions.set_spare(loaded.session, spare)
+
+
+def _setup_of(entry: Entry, catalog: Catalog) -> Setup:
+    try:
+        setup = catalog.prepare(entry.reset)
+        if catalog.task(setup.task_id, setup.task_version).fingerprint != entry.fingerprint:
+            raise UsageError(f"The files of {setup.task_id} have changed since it began.")
+    except UsageError as error:
+        raise Refusal(409, "SESSION_ERROR", f"This episode cannot be rebuilt. {error}") from None
+    return setup

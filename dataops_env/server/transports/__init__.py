@@ -1,0 +1,1 @@
+"""The ways in: REST, WebSocket, MCP and the pages."""

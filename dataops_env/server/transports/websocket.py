@@ -1,0 +1,146 @@
+"""/ws: OpenEnv's protocol, as a bare ASGI app, since every layer above it costs CPU per step."""
+
+import asyncio
+import time
+from urllib.parse import parse_qs
+
+import orjson
+from starlette.types import Message, Receive, Scope, Send
+
+from dataops_core.catalog import Catalog
+from dataops_core.errors import listed, shown
+from dataops_core.schemas import Json
+from dataops_env.server import descriptions, wire
+from dataops_env.server.errors import Refusal
+from dataops_env.server.service import Service
+from dataops_env.server.sessions.manager import Session
+
+MESSAGE_TYPES = ("reset", "step", "state", "close", "tasks", "grader", "baseline")
+
+# Keys of the scope, shared with the protocol class that `dataops serve` runs on.
+ANSWERING = "dataops.answering"
+SHUTTING_DOWN = "dataops.shutting_down"
+
+_NORMAL, _GOING_AWAY, _RESTARTING, _TRY_LATER = 1000, 1001, 1012, 1013
+
+
+class EpisodeSocket:
+    def __init__(self, service: Service, catalog: Catalog) -> None:
+        self._service = service
+        self._catalog = catalog
+        self._narrowed = {name: catalog.only(name) for name in catalog.specs}
+        self._max_frame = int(service.settings.max_frame_bytes)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await receive()
+        try:
+            await send({"type": "websocket.accept"})
+            closing = await self._hold_session(scope, receive, send)
+            if closing is not None:
+                await send({"type": "websocket.close", "code": closing[0], "reason": closing[1]})
+        except OSError:
+            pass  # the client left while it was being answered
+
+    async def _hold_session(
+        self, scope: Scope, receive: Receive, send: Send
+    ) -> tuple[int, str] | None:
+        """Gives the code and reason to close with, or None if the client has gone."""
+        sessions = self._service.sessions
+        try:
+            async with asyncio.timeout(None) as idle:
+                catalog = self._catalog_for(scope)
+                session = sessions.open(expire=lambda: idle.reschedule(0))
+                try:
+                    return await self._converse(session, catalog, scope, receive, send)
+                finally:
+                    sessions.close(session)
+        except TimeoutError:
+            return _GOING_AWAY, "The session was idle for too long."
+        except Refusal as refusal:
+            await send(_frame(self._error(refusal)))
+            return _TRY_LATER if refusal.status == 429 else _NORMAL, refusal.code
+
+    def _catalog_for(self, scope: Scope) -> Catalog:
+        """Typed clients name their environment in the query, which any OpenEnv server ignores."""
+        names = parse_qs(scope["query_string"].decode("latin-1")).get("environment")
+        if not names:
+            return self._catalog
+        if names[0] not in self._narrowed:
+            valid = listed(self._narrowed)
+            raise Refusal.invalid(f"This address serves {valid}, not {shown(names[0])}.")
+        return self._narrowed[names[0]]
+
+    async def _converse(
+        self, session: Session, catalog: Catalog, scope: Scope, receive: Receive, send: Send
+    ) -> tuple[int, str] | None:
+        while SHUTTING_DOWN not in scope:
+            scope[ANSWERING] = False
+            event = await receive()
+            if event["type"] != "websocket.receive":
+                return None
+            scope[ANSWERING] = True
+            session.used_at = float("inf")  # not idle while it waits for a worker
+            try:
+                frame = await self._answer(session, catalog, event.get("text"))
+            except Exception as error:
+                frame = _frame(self._error(error))
+            session.used_at = time.monotonic()
+            if frame is None:
+                return _NORMAL, ""
+            await send(frame)
+            del event, frame  # an idle session should not hold its last messages
+        return _RESTARTING, "The server is shutting down."
+
+    async def _answer(self, session: Session, catalog: Catalog, text: str | None) -> Message | None:
+        if text is None:
+            raise Refusal(400, "INVALID_JSON", "Send JSON in a text frame, not a binary one.")
+        if len(text) > self._max_frame:
+            raise Refusal.too_large("The message", self._max_frame, "bytes")
+        message = wire.load_object(text, "The message")
+        kind, data = message.get("type"), message.get("data")
+        service = self._service
+        if kind == "step":
+            action = wire.as_object(data, 'The action in "data"')
+            started, was_done = time.perf_counter(), session.game is not None and session.game.done
+            step = await service.sessions.step(session, action, len(text))
+            service.metrics.step(step, started, was_done)
+            return _frame({"type": "observation", "data": wire.step_json(step)})
+        if kind == "close":
+            return None
+        if kind == "reset":
+            _refuse_stray_keys(message)
+            setup = catalog.prepare({} if data is None else wire.as_object(data, '"data"'))
+            opening = await service.sessions.reset(session, catalog, setup)
+            service.metrics.reset(setup.task_id)
+            return _frame({"type": "observation", "data": wire.step_json(opening)})
+        return _frame({"type": kind, "data": await self._describe(kind, session, catalog)})
+
+    async def _describe(self, kind: object, session: Session, catalog: Catalog) -> Json:
+        match kind:
+            case "state" if session.game is not None:
+                return session.game.state()
+            case "state":
+                return next(iter(catalog.specs.values())).state_model().model_dump()
+            case "tasks":
+                return descriptions.tasks(catalog)
+            case "grader":
+                return descriptions.grader(catalog)
+            case "baseline":
+                return await self._service.baseline(catalog)
+        message = f"Unknown message type {shown(kind)}. Valid: {listed(MESSAGE_TYPES)}."
+        raise Refusal(400, "UNKNOWN_TYPE", message)
+
+    def _error(self, error: Exception) -> Json:
+        refusal = self._service.refusal(error)
+        return {"type": "error", "data": {"message": refusal.message, "code": refusal.code}}
+
+
+def _refuse_stray_keys(reset: Json) -> None:
+    """Ignoring a misplaced task_id or seed would start the wrong episode without a word."""
+    for key in reset:
+        if key not in ("type", "data"):
+            raise Refusal.invalid(f'A reset\'s arguments, such as {shown(key)}, go in "data".')
+
+
+def _frame(message: Json) -> Message:
+    return {"type": "websocket.send", "text": orjson.dumps(message).decode()}

@@ -1,0 +1,53 @@
+"""JSON in and out. orjson refuses NaN, lone surrogates, endless digits and deep nesting."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+from dataops_core.episode import Step
+from dataops_core.errors import shown
+from dataops_core.schemas import Json
+from dataops_core.task import Setup
+from dataops_env.server.errors import Refusal
+
+
+def load_object(text: str | bytes, what: str) -> Json:
+    try:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        message = f"{what} is not valid JSON: {error.msg} at character {error.pos}."
+        raise Refusal(400, "INVALID_JSON", message) from None
+    return as_object(value, what)
+
+
+def as_object(value: object, what: str) -> Json:
+    if not isinstance(value, dict):
+        got = "null or missing" if value is None else shown(value)
+        raise Refusal.invalid(f"{what} must be a JSON object, not {got}.")
+    return value
+
+
+def refuse_long_values(action: Json, setup: Setup, limit: int) -> None:
+    """Where a task takes SQL, that is left to the sandbox's own limit, which admits bulk edits."""
+    takes_sql = any(
+        each.name == "sql" for spec in setup.actions.values() for each in spec.arguments
+    )
+    rest = {name: value for name, value in action.items() if not (takes_sql and name == "sql")}
+    for name, value in rest.items():
+        if isinstance(value, str) and len(value) > limit:
+            raise Refusal.too_large(f"The value of {shown(name)}", limit, "characters")
+    # Lists and extra keys count too. As JSON, a character takes up to six bytes.
+    if len(dump_action(rest)) > (most := 6 * limit + 1024):
+        raise Refusal.too_large("The action", most, "bytes")
+
+
+def dump_action(action: Mapping[str, Any]) -> bytes:
+    try:
+        return orjson.dumps(action)
+    except orjson.JSONEncodeError as error:
+        raise Refusal.invalid(f"The action cannot be kept as JSON: {error}.") from None
+
+
+def step_json(step: Step) -> Json:
+    return {"observation": step.observation, "reward": step.reward, "done": step.done}

@@ -1,0 +1,1 @@
+"""The processes that do heavy work, off the event loop."""

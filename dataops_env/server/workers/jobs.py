@@ -1,0 +1,134 @@
+"""What a worker process does with episodes. All that it keeps is a cache."""
+
+import gc
+import pickle
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import orjson
+
+from dataops_core.episode import Episode, Step
+from dataops_core.schemas import Json
+from dataops_core.task import Setup, Task
+from dataops_env.catalog import build_catalog
+from dataops_env.evaluation.run.baseline import baseline_scores
+
+ResultT = TypeVar("ResultT")
+
+_CACHED_ITEMS = 128
+# Counted as pickles; loaded objects are several times larger.
+_CACHED_BYTES = 32 * 1024**2
+
+
+@dataclass(slots=True)
+class Snapshot:
+    data: bytes
+    # What it cost to make: the price of a new one, against that of replaying actions on this one.
+    seconds: float
+
+
+@dataclass(slots=True)
+class History:
+    """An episode as a snapshot taken after `position` steps, and the actions since."""
+
+    key: str
+    position: int
+    actions: list[bytes]
+    # Left out at first when it is large, since the worker may have the episode loaded.
+    snapshot: bytes | None
+
+    @property
+    def end(self) -> int:
+        return self.position + len(self.actions)
+
+
+@dataclass(slots=True)
+class Played:
+    step: Step
+    state: Json
+    seconds: float
+    snapshot: Snapshot | None
+
+
+_cache: OrderedDict[str, tuple[Any, int]] = OrderedDict()
+
+
+def _keep(key: str, value: object, size: int) -> None:
+    _cache[key] = (value, size)
+    held = sum(each for _, each in _cache.values())
+    while len(_cache) > 1 and (len(_cache) > _CACHED_ITEMS or held > _CACHED_BYTES):
+        held -= _cache.popitem(last=False)[1][1]
+
+
+def _snapshot(episode: Episode) -> Snapshot:
+    started = time.process_time()
+    data = pickle.dumps(episode, pickle.HIGHEST_PROTOCOL)
+    return Snapshot(data, time.process_time() - started)
+
+
+def prepare() -> None:
+    """Loading this function imported both environments; the collector can skip all that."""
+    gc.freeze()
+
+
+def start(key: str, setup: Setup, task_key: str, pickled_task: bytes | None) -> Played | None:
+    """Build an episode. None asks for the task, which is not in the cache."""
+    task: Task
+    if task_key in _cache:
+        task, size = _cache.pop(task_key)
+    elif pickled_task is not None:
+        task, size = pickle.loads(pickled_task), len(pickled_task)
+    else:
+        return None
+    _keep(task_key, task, size)
+    episode = task.start(setup)
+    opening = episode.opening()
+    snapshot = _snapshot(episode)
+    _keep(key, (episode, 0), len(snapshot.data))
+    return Played(opening, episode.state(), 0.0, snapshot)
+
+
+def step(history: History, action: bytes, seconds_to_spare: float) -> Played | None:
+    """Play an action. None asks for the snapshot."""
+    if (found := _take(history)) is None:
+        return None
+    episode, size = found
+    started = time.process_time()
+    result = episode.step(orjson.loads(action))
+    seconds = time.process_time() - started
+    fresh = _snapshot(episode) if seconds > seconds_to_spare else None
+    if not result.done:
+        _keep(history.key, (episode, history.end + 1), size)
+    return Played(result, episode.state(), seconds, fresh)
+
+
+def read(
+    history: History, function: Callable[..., ResultT], *arguments: Any
+) -> tuple[ResultT] | None:
+    """Call a function of the episode that changes nothing. None asks for the snapshot."""
+    if (found := _take(history)) is None:
+        return None
+    episode, size = found
+    _keep(history.key, (episode, history.end), size)
+    return (function(episode, *arguments),)
+
+
+def _take(history: History) -> tuple[Episode, int] | None:
+    """The episode and its size. It leaves the cache, so a failure leaves no half-played copy."""
+    (episode, reached), size = _cache.pop(history.key, ((None, -1), 0))
+    if reached < history.position:
+        if history.snapshot is None:
+            return None
+        episode = pickle.loads(history.snapshot)
+        reached, size = history.position, len(history.snapshot)
+    for missed in history.actions[reached - history.position :]:
+        episode.step(orjson.loads(missed))
+    return episode, size
+
+
+def baseline(environments: list[str]) -> list[Json]:
+    catalog = build_catalog()
+    return [score for name in environments for score in baseline_scores(catalog.only(name))]

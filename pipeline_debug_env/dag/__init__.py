@@ -1,0 +1,1 @@
+"""A pipeline as a graph of SQL nodes, and its build on SQLite."""

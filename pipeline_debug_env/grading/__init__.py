@@ -1,0 +1,1 @@
+"""What a named root cause or a fix earns."""

@@ -1,0 +1,128 @@
+"""Judges a fix by rerunning the pipeline on rows that the agent never saw."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dataops_core.engines.results import RowLimit
+from dataops_core.errors import InvalidAction
+from pipeline_debug_env.dag.pipeline import Incident, Repair, Row, Table, Value
+from pipeline_debug_env.dag.runner import Run
+
+# The schema lists tables in the order that they were rebuilt, which would give the root away.
+HIDDEN_TABLES = ("sqlite_master",)
+
+# The nodes behind a fix run outside the sandbox, so what it hands them is kept small.
+_FIX_LIMIT = RowLimit(rows=20_000)
+_LONGEST_VALUE = 1_000
+_MOST_GROWTH = 10
+_TELLING_LOADS = 3
+_MOST_LOADS = 24
+_TOLERANCE = 1e-9
+
+
+class Fix:
+    """An agent's SQL for a node. All its runs together get the CPU time of one statement."""
+
+    def __init__(self, node: str, sql: str) -> None:
+        self.node = node
+        self._sql = sql
+        self._spent = 0.0
+
+    def rows(self, run: Run) -> Table:
+        """What it gives in place of its node. Raises `InvalidAction` if it does not run."""
+        hidden = (*HIDDEN_TABLES, *run.pipeline.downstream(self.node))
+        started = time.thread_time()
+        try:
+            result = run.database.select(self._sql, hidden, _FIX_LIMIT, self._spent)
+        except InvalidAction as error:
+            raise InvalidAction(
+                f"{error} (A fix cannot read its own node or one downstream.)"
+            ) from None
+        self._spent += time.thread_time() - started
+        if result.cut:
+            raise InvalidAction("The fix gives far too many rows. Check its joins.")
+        names = [name.lower() for name in result.columns]
+        declared = [column.name for column in run.pipeline[self.node].columns]
+        places = {name: names.index(name.lower()) for name in declared if name.lower() in names}
+        rows = [tuple(row[at] for at in places.values()) for row in result.rows]
+        return Table(tuple(places), rows)
+
+
+def repairs(incident: Incident, repair: Repair, fix: Fix) -> bool:
+    """Whether a fix of the root gives the right output on every unseen load.
+
+    Loads are drawn until the fault has shown on several, since any fix passes one where it hides.
+    """
+    right = replace(incident.pipeline[incident.root], sql=repair.right_sql)
+    telling = 0
+    for number in range(_MOST_LOADS):
+        with Run(incident.pipeline, repair.unseen_sources(number)) as run:
+            broken = _output(run)
+            run.apply(nodes=[right])
+            expected = _output(run)
+            if expected is None:
+                continue
+            if not same_rows(expected, _output_with_fix(run, fix)):
+                return False
+        telling += not same_rows(expected, broken)
+        if telling == _TELLING_LOADS:
+            break
+    return telling > 0
+
+
+def _output_with_fix(run: Run, fix: Fix) -> Table | None:
+    try:
+        rows = fix.rows(run)
+    except InvalidAction:
+        # The message could quote an unseen row, so it goes no further.
+        return None
+    if not rows.columns or _is_bloated(rows, run.row_count(fix.node)):
+        return None
+    run.apply(sources={fix.node: rows})
+    return _output(run)
+
+
+def _is_bloated(table: Table, right_rows: int) -> bool:
+    texts = (value for row in table.rows for value in row if isinstance(value, (str, bytes)))
+    too_long = any(len(text) > _LONGEST_VALUE for text in texts)
+    return too_long or len(table.rows) > _MOST_GROWTH * (right_rows + 1)
+
+
+def _output(run: Run) -> Table | None:
+    output = run.pipeline.output
+    return run.table(output) if run.built(output) else None
+
+
+def same_rows(expected: Table, actual: Table | None) -> bool:
+    """In any order of rows and of columns. Duplicates count, and numbers may differ by noise."""
+    if actual is None or sorted(actual.columns) != sorted(expected.columns):
+        return False
+    if len(actual.rows) != len(expected.rows):
+        return False
+    places = [actual.columns.index(name) for name in expected.columns]
+    # Rows are paired by their exact values first: sorting by noisy numbers could pair them wrongly.
+    unmatched: dict[Row, list[Row]] = {}
+    for row in expected.rows:
+        unmatched.setdefault(_exact_part(row), []).append(row)
+    for given in actual.rows:
+        row = tuple(given[at] for at in places)
+        candidates = unmatched.get(_exact_part(row), [])
+        match = next((each for each in candidates if _numbers_agree(each, row)), None)
+        if match is None:
+            return False
+        candidates.remove(match)
+    return True
+
+
+def _exact_part(row: Sequence[Value]) -> Row:
+    return tuple(0 if isinstance(value, (int, float)) else value for value in row)
+
+
+def _numbers_agree(first: Row, second: Row) -> bool:
+    return all(
+        math.isclose(a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
+        for a, b in zip(first, second, strict=True)
+        if isinstance(a, (int, float)) and isinstance(b, (int, float))
+    )

@@ -1,0 +1,1 @@
+"""One play of a pipeline task: its actions, and what each of them answers."""

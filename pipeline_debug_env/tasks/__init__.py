@@ -1,0 +1,1 @@
+"""The task families of pipeline debugging, one folder each."""

@@ -1,0 +1,1 @@
+"""Breaks a healthy warehouse, and writes the evidence that this leaves."""

@@ -1,0 +1,123 @@
+"""Each node's past edits and runs, built when an episode first asks for them.
+
+They stage the scenario again from its recipe, so that an idle episode need not keep it.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from pipeline_debug_env.dag.pipeline import History, PastRun, Pipeline, Table
+from pipeline_debug_env.dag.runner import Run
+from pipeline_debug_env.tasks.warehouse.incidents import timeline
+from pipeline_debug_env.tasks.warehouse.incidents.breach import Breach, ModelBreach, spoiled
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import (
+    Recipe,
+    Scenario,
+    stage,
+)
+from pipeline_debug_env.tasks.warehouse.incidents.timeline import RUN_DAYS, Edit
+from pipeline_debug_env.tasks.warehouse.parts.builder import Spec
+from pipeline_debug_env.tasks.warehouse.parts.calendar import TODAY
+from pipeline_debug_env.tasks.warehouse.parts.models import Model
+from pipeline_debug_env.tasks.warehouse.parts.sources import Source
+
+
+class Histories(Mapping[str, History]):
+    """Each node's edits and runs. The runs are real: past nights are built when first asked for."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._by_node: dict[str, History] = {}
+
+    def __getitem__(self, node: str) -> History:
+        return self._all()[node]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all())
+
+    def __len__(self) -> int:
+        return len(self._all())
+
+    def _all(self) -> dict[str, History]:
+        self._by_node = self._by_node or histories(self._recipe, stage(self._recipe))
+        return self._by_node
+
+
+def histories(recipe: Recipe, scenario: Scenario) -> dict[str, History]:
+    rng = recipe.rng("history")
+    warehouse = scenario.warehouse
+    edits = timeline.edits(scenario, recipe.edits, rng)
+    breaches = [scenario.root, *scenario.harmless]
+    faulty = {each.node: each.faulty for each in breaches if isinstance(each, ModelBreach)}
+    nights = [_night(scenario, breaches, edits, day) for day in reversed(RUN_DAYS)]
+    return {
+        name: History(
+            timeline.changes(
+                faulty.get(name, spec) if isinstance(spec, Model) else None,
+                edits.get(name),
+                warehouse.calendar,
+                rng,
+            ),
+            tuple(night[name] for night in nights),
+        )
+        for name, spec in warehouse.specs.items()
+    }
+
+
+def _night(
+    scenario: Scenario, breaches: list[Breach], edits: dict[str, Edit], day: int
+) -> dict[str, PastRun]:
+    """Builds the pipeline as it stood on that day, from the rows that had arrived by then."""
+    specs, date = scenario.warehouse.specs, scenario.warehouse.calendar.day(day)
+    pipeline = scenario.incident.pipeline
+    if day == TODAY:
+        with Run(pipeline, scenario.snapshot) as run:
+            return {
+                name: _facts(run, spec, date, name in scenario.retries)
+                for name, spec in specs.items()
+            }
+    sources = {**scenario.sources, **spoiled(scenario.sources, breaches)}
+    # Today's declared columns do not bind earlier versions, so only today's crashes are replayed.
+    crashing = scenario.symptom.crashes
+    if crashing and edits[scenario.root.node].day > day:
+        crashing = {}
+    nodes = {
+        node.name: replace(node, enforced=node.enforced and node.name in crashing)
+        for node in pipeline
+    }
+    for name, edit in edits.items():
+        if edit.day > day and isinstance(edit.before, Model):
+            nodes[name] = replace(nodes[name], sql=edit.before.sql())
+        elif edit.day > day and callable(edit.before):
+            sources[name] = edit.before(scenario.sources[name])
+    arrived = {
+        name: _arrived_by(date, spec, sources[name])
+        for name, spec in specs.items()
+        if isinstance(spec, Source)
+    }
+    with Run(Pipeline(nodes.values()), arrived) as run:
+        return {name: _facts(run, spec, date, retried=False) for name, spec in specs.items()}
+
+
+def _arrived_by(date: str, source: Source, table: Table) -> Table:
+    places = [source.fields.index(field) for field in source.with_role("loaded")]
+    return Table(
+        table.columns, [row for row in table.rows if all(str(row[at]) <= date for at in places)]
+    )
+
+
+def _facts(run: Run, spec: Spec, date: str, retried: bool) -> PastRun:
+    if not run.built(spec.name):
+        return PastRun(date, "failed" if spec.name in run.errors else "skipped", None, {})
+    if isinstance(spec, Source):
+        names = [field.name for field in spec.with_role("measure") if field.type != "TEXT"]
+        actual = run.table(spec.name).columns
+        names = [name for name in names if name in actual]
+    else:
+        names = [column.name for column in spec.columns if column.type != "TEXT"]
+    selected = ", ".join(["count(*)", *(f"round(avg({name}), 2)" for name in names)])
+    ((count, *values),) = run.query(f"select {selected} from {spec.name}")
+    means = {
+        name: float(mean) for name, mean in zip(names, values, strict=True) if mean is not None
+    }
+    return PastRun(date, "ok after 1 retry" if retried else "ok", int(count or 0), means)

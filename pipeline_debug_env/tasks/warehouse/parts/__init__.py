@@ -1,0 +1,1 @@
+"""What a warehouse is made of: sources, models, formulas and a calendar."""

@@ -1,0 +1,1 @@
+"""Lays out a healthy warehouse for a business domain."""

@@ -1,0 +1,58 @@
+"""Instances and played episodes of the generated tasks and of a user's clean table."""
+
+from collections import Counter
+from dataclasses import replace
+
+from data_cleaning_env.spec import SPEC
+from data_cleaning_env.tasks.factory import cleaning_task
+from data_cleaning_env.tasks.generated.discovery import domains
+from data_cleaning_env.tasks.generated.tasks import GENERATORS
+from data_cleaning_env.tasks.table.injection import InjectionOptions, injector
+from dataops_core.agent import play
+from dataops_core.catalog import Catalog
+
+CATALOG = Catalog([SPEC])
+
+
+def generated(size="small", **reset):
+    return GENERATORS[size](CATALOG.prepare({"task_id": f"clean_{size}", **reset}))
+
+
+def domain_of(instance):
+    return next(
+        name
+        for name, domain in domains().items()
+        if tuple(column.name for column in domain.dictionary.columns) == instance.columns
+    )
+
+
+def kinds_in(instance):
+    kinds = Counter(error.kind for error in instance.errors.values())
+    return kinds + Counter(duplicate=len(instance.duplicates))
+
+
+def grade_of(agent, catalog=CATALOG, **reset):
+    setup = catalog.prepare(reset)
+    *_, (_, last) = play(catalog.start(setup), catalog.agent(agent, setup))
+    return last.observation["grade"]
+
+
+class UserTable:
+    def __init__(self, columns, rows, notes=""):
+        self._generate = injector(columns, rows, notes)
+        task = cleaning_task(
+            id="table:mine",
+            name="mine",
+            difficulty="medium",
+            description="",
+            max_actions=100,
+            generate=self._generate,
+            options=InjectionOptions,
+        )
+        self.catalog = Catalog([replace(SPEC, tasks=(task,))])
+
+    def instance(self, **reset):
+        return self._generate(self.catalog.prepare(reset))
+
+    def outcome(self, agent, **reset):
+        return grade_of(agent, self.catalog, **reset)["outcome"]

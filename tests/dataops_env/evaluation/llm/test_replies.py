@@ -1,0 +1,83 @@
+import json
+
+import orjson
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dataops_env.catalog import build_catalog
+from dataops_env.evaluation.llm.replies import read_reply, written_actions
+
+SUBMIT = {"action_type": "submit"}
+QUERY = {"action_type": "run_sql", "sql": "SELECT '}'\nFROM records"}
+
+
+@pytest.mark.parametrize(
+    ("words", "actions"),
+    [
+        ('{"action_type": "submit"}', [SUBMIT]),
+        ('Record {"id": 1} is fine, {so}: {\n "action_type": "submit"}.', [SUBMIT]),
+        (json.dumps([QUERY, SUBMIT]), [QUERY, SUBMIT]),
+        (json.dumps(QUERY).replace("\\n", "\n"), [QUERY]),
+        (json.dumps({"thought": "done", "action": SUBMIT}), [SUBMIT]),
+        (json.dumps({"actions": [QUERY, SUBMIT]}), [QUERY, SUBMIT]),
+        ('{"tool_calls": [{"function": {"name": "submit", "arguments": "{}"}}]}', [SUBMIT]),
+        (json.dumps({"rejected": SUBMIT}), [{}]),
+        ('<tool_call>{"name": "submit", "arguments": {}}</tool_call>', [SUBMIT]),
+        ('{"name": "submit", "parameters": "{}"}', [SUBMIT]),
+        (f"<think>{json.dumps(QUERY)}?</think>{json.dumps(SUBMIT)}", [SUBMIT]),
+        (f"<think>{json.dumps(SUBMIT)}, or", [{}]),
+        ('{"action_type": "submit"', [{}]),
+        ('{"action_type": "submit", "limit": NaN}', [{}]),
+        ('{"action_type": "submit", "sql": "\\ud800"}', [{}]),
+        ('{"action_type": "submit", "limit": ' + "9" * 5000 + "}", [{}]),
+        ('{"a":' * 20_000, [{}]),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_actions_in_words(words, actions):
+    assert written_actions(words) == actions
+
+
+@pytest.mark.parametrize("arguments", ["", "{}", "null", None, {}, '{"action_type": "run_sql"}'])
+def test_a_call_without_arguments(arguments):
+    turn = read_reply({"tool_calls": [{"function": {"name": "submit", "arguments": arguments}}]}, 4)
+    assert [(call.action, call.id) for call in turn.calls] == [(SUBMIT, "call00005")]
+
+
+@pytest.mark.parametrize("arguments", ["{", "[1]", "7", '{"a": 1e999}'])
+def test_a_call_with_broken_arguments_does_not_end_the_episode(arguments):
+    turn = read_reply({"tool_calls": [{"function": {"name": "submit", "arguments": arguments}}]}, 0)
+    step = build_catalog().reset().step(turn.calls[0].action)
+    assert (step.done, step.reward) == (False, -0.02)
+
+
+def test_a_providers_own_fields_are_kept():
+    call = {"id": "a", "function": {"name": "submit"}, "extra_content": {"signature": "s"}}
+    assert read_reply({"tool_calls": [call]}, 0).calls[0].extra == {
+        "extra_content": {"signature": "s"}
+    }
+
+
+def test_what_cannot_be_sent_back_is_dropped():
+    sent = {"id": "\ud800", "function": {"name": "submit"}, "note": float("nan")}
+    (call,) = read_reply({"tool_calls": [sent]}, 0).calls
+    assert (call.id, call.extra) == ("call00001", {})
+
+
+KEYS = st.sampled_from(["content", "tool_calls", "function", "name", "arguments", "id", "text"])
+VALUES = st.recursive(
+    st.none() | st.integers() | st.floats() | st.text(st.characters(), max_size=8),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+CALLS = st.lists(st.fixed_dictionaries({"function": st.dictionaries(KEYS, VALUES)}), max_size=2)
+
+
+@given(VALUES, VALUES | CALLS)
+def test_any_message_gives_actions_that_a_wire_can_carry(content, tool_calls):
+    actions = [
+        call.action for call in read_reply({"content": content, "tool_calls": tool_calls}, 0).calls
+    ]
+    assert actions
+    assert orjson.loads(orjson.dumps(actions)) == actions
