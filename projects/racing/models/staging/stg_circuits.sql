@@ -1,0 +1,5 @@
+select
+    circuit_id,
+    trim(region) as region,
+    utc_offset_hours
+from {{ ref('raw_circuits') }}

@@ -1,0 +1,4 @@
+select
+    driver_id,
+    first_season
+from {{ ref('raw_drivers') }}

@@ -1,0 +1,4 @@
+select
+    team_id,
+    first_season
+from {{ ref('raw_teams') }}
