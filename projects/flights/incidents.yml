@@ -288,16 +288,15 @@ rules:
         words:
           - When we are at fault, each passenger on a flight that arrives $value minutes or more behind schedule
             is compensated.
-          - A completed flight that is our fault pays once its passengers reach their destination at least $value
-            minutes late.
+          - It is due when, through our fault, a flight reaches its destination at least $value minutes late.
       - sql:
           - departure_delay >= $value
         values: [120, 180]
         words:
           - When we are at fault, each passenger on a completed flight that left New York $value minutes or more
             behind schedule is compensated.
-          - A completed flight that is our fault pays once its passengers are held at least $value minutes past
-            the timetabled departure.
+          - It is due when, through our fault, a flight leaves New York at least $value minutes late and goes on
+            to arrive.
     messages:
       - Revise the delay that earns compensation
       - Apply the charter's delay limit
@@ -945,28 +944,35 @@ changes:
             when status = 'REJ' and amount_claimed < 200 then '$refused'
             when status = 'OPN' and expense_type = 'HOTEL' then '$waiting'
             else status
-          end as status)
+          end as status,
+          case when updated_on >= date '$first_day' + 10 and status = 'REJ' and amount_claimed < 200 then null
+            else amount_approved end as amount_approved)
         from raw_claims
     fix:
       - model: stg_claims
         text: |-
-          when status = 'APP' then 'approved'
+          amount_approved,
+                  case
+                      when status = 'APP' then 'approved'
                       when status = 'REJ' then 'rejected'
         sql: |-
-          when status in ('APP', '$allowed') then 'approved'
+          case when status = '$refused' then 0 else amount_approved end as amount_approved,
+                  case
+                      when status in ('APP', '$allowed') then 'approved'
                       when status in ('REJ', '$refused') then 'rejected'
     notice:
       - |-
         Automatic screening at the claims desk
-        Some claims now go through a screening tool, which has three status codes of its own beside the usual ones. One is an approval, one a refusal, and one means that we are waiting for receipts, so the claim is still open. Amounts are filled in as they are for any other claim.
+        Some claims now go through a screening tool, which has three status codes of its own beside the usual ones. One is an approval and one a refusal, both final, and one means that the claim is open until receipts come in. The tool leaves the amount blank unless it approves, but a refused claim should still show zero.
       - |-
         New statuses in the claims feed
-        The desk has started to settle smaller claims by a quick procedure. Its approvals and refusals are as final as any others, but come under new codes, and so do open claims that are held for documents. A refusal still shows a zero amount, and an open claim none.
+        The desk has started to settle smaller claims by a quick procedure. Its approvals and refusals are as final as any others, but come under new codes, and so do open claims that are held for documents. Its refusals come with no amount, where we always show zero.
     probe: |-
-      select status, count(*) as updates, count(amount_approved) as with_amount, sum(amount_approved) as approved
-      from raw_claims group by status order by status
-    explanation: The claims desk added the codes $allowed (approved), $refused (rejected) and $waiting (still open),
-      which must be mapped like the old ones.
+      select status, count(*) as updates, sum(amount_approved) as approved, count(next_update) as updated_again
+      from (select *, lead(updated_on) over (partition by claim_no, filed_on order by updated_on) as next_update from raw_claims)
+      group by status order by status
+    explanation: The claims desk added the codes $allowed (approved), $refused (rejected, with a blank amount that
+      stands for zero) and $waiting (still open), which must be mapped like the old ones.
     messages:
       - Map the claims desk's new statuses
       - Extend the claim status mapping
@@ -1060,11 +1066,14 @@ changes:
       order by all
     sources:
       raw_weather: |-
-        select * replace (
-          case when station = '$station' and batch_id >= $batch
-            then observed_at + to_hours(case when observed_at < timestamp '2013-03-10 02:00:00' then 5 else 4 end)
-            else observed_at end as observed_at)
-        from raw_weather
+        select * exclude (shift) replace (
+          observed_at + shift as observed_at, received_at + shift as received_at)
+        from (
+          select *, to_hours(case
+            when station <> '$station' or batch_id < $batch then 0
+            when observed_at < timestamp '2013-03-10 02:00:00' then 5
+            else 4 end) as shift
+          from raw_weather)
     fix:
       - model: stg_weather
         text: observed_at,
@@ -1077,15 +1086,15 @@ changes:
     notice:
       - |-
         Weather service: station upgrade
-        We have replaced the logger at one of your three stations. From the first daily batch after the swap, it stamps observations in UTC. Batches still cover a New York day, and the time of receipt is still New York time.
+        We have replaced the logger at one of your three stations. From the first daily batch after the swap, all its time stamps are in UTC. Each batch still covers one New York day, from midnight to midnight.
       - |-
-        Observations from the future
-        Dispatch noticed that one airport's weather seems to arrive hours before it is observed. The vendor confirms that this station went over to UTC observation times, beginning with a whole batch, and will stay that way. Nothing else in the feed is affected by it.
+        Dawn frost at lunchtime
+        Dispatch noticed that one airport's weather seems to run hours behind that of its neighbours. The vendor confirms that this station went over to UTC, beginning with a whole daily batch, and will stay that way. The batches themselves still follow the New York day.
     probe: |-
       select batch_id,
-        min(date_diff('minute', observed_at, received_at)) filter (where station = 'EWR') as ewr,
-        min(date_diff('minute', observed_at, received_at)) filter (where station = 'JFK') as jfk,
-        min(date_diff('minute', observed_at, received_at)) filter (where station = 'LGA') as lga
+        strftime(min(observed_at) filter (where station = 'EWR'), '%d %H:%M') as ewr,
+        strftime(min(observed_at) filter (where station = 'JFK'), '%d %H:%M') as jfk,
+        strftime(min(observed_at) filter (where station = 'LGA'), '%d %H:%M') as lga
       from raw_weather group by batch_id order by batch_id
     explanation: $station has stamped its observations in UTC since batch $batch, and they must go back five hours,
       or four from 07:00 UTC on 10 March.
@@ -1619,7 +1628,7 @@ refactors:
   - model: int_fuel_priced
     text: tickets.price_date = prices.price_date
     sql:
-      - tickets.price_date - prices.price_date = 0
+      - prices.price_date is not distinct from tickets.price_date
     message: Rework the match of tickets to price days
   - model: int_flight_deicing
     text: count(*)
