@@ -48,7 +48,8 @@ def grading() -> Json:
         "scoring": {
             "score": f"max(0, 1 - {SCORE_LOST_PER_EDGE} x distance); 0 with no submission",
             "outcome": "1 for the exact node, otherwise 0. A fix must also give the right "
-            "output on rows that the agent never saw.",
+            "rows, in every column of the repaired node and in the output, on loads that the "
+            "agent never saw.",
         },
         "classic_rewards": {
             **{f"submit_at_distance_{n}": reward for n, reward in enumerate(SUBMIT_REWARDS)},

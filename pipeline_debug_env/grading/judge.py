@@ -17,7 +17,7 @@ HIDDEN_TABLES = ("sqlite_master",)
 _FIX_LIMIT = RowLimit(rows=20_000)
 _LONGEST_VALUE = 1_000
 _MOST_GROWTH = 10
-_TELLING_LOADS = 3
+_LOADS_WITH_SYMPTOM = 3
 _MOST_LOADS = 24
 _TOLERANCE = 1e-9
 
@@ -51,37 +51,44 @@ class Fix:
 
 
 def repairs(incident: Incident, repair: Repair, fix: Fix) -> bool:
-    """Whether a fix of the root gives the right output on every unseen load.
+    """Whether a fix of the root gives the right rows, there and in the output, on unseen loads.
 
     Loads are drawn until the fault has shown on several, since any fix passes one where it hides.
     """
-    right = replace(incident.pipeline[incident.root], sql=repair.right_sql)
-    telling = 0
+    root, output = incident.root, incident.pipeline.output
+    right = replace(incident.pipeline[root], sql=repair.right_sql)
+    loads_with_symptom = 0
     for number in range(_MOST_LOADS):
         with Run(incident.pipeline, repair.unseen_sources(number)) as run:
-            broken = _output(run)
+            broken = _table(run, output)
             run.apply(nodes=[right])
-            expected = _output(run)
-            if expected is None:
+            right_node, right_output = _table(run, root), _table(run, output)
+            if right_node is None or right_output is None:
                 continue
-            if not same_rows(expected, _output_with_fix(run, fix)):
+            # The output alone would pass junk in any column or row that it does not depend on.
+            if not (
+                _apply_fix(run, fix)
+                and same_rows(right_node, _table(run, root))
+                and same_rows(right_output, _table(run, output))
+            ):
                 return False
-        telling += not same_rows(expected, broken)
-        if telling == _TELLING_LOADS:
+        loads_with_symptom += not same_rows(right_output, broken)
+        if loads_with_symptom == _LOADS_WITH_SYMPTOM:
             break
-    return telling > 0
+    return loads_with_symptom > 0
 
 
-def _output_with_fix(run: Run, fix: Fix) -> Table | None:
+def _apply_fix(run: Run, fix: Fix) -> bool:
+    """Rebuilds the run from the fix's rows. Returns False if the fix gives none that are usable."""
     try:
         rows = fix.rows(run)
     except InvalidAction:
         # The message could quote an unseen row, so it goes no further.
-        return None
+        return False
     if not rows.columns or _is_bloated(rows, run.row_count(fix.node)):
-        return None
+        return False
     run.apply(sources={fix.node: rows})
-    return _output(run)
+    return True
 
 
 def _is_bloated(table: Table, right_rows: int) -> bool:
@@ -90,9 +97,8 @@ def _is_bloated(table: Table, right_rows: int) -> bool:
     return too_long or len(table.rows) > _MOST_GROWTH * (right_rows + 1)
 
 
-def _output(run: Run) -> Table | None:
-    output = run.pipeline.output
-    return run.table(output) if run.built(output) else None
+def _table(run: Run, node: str) -> Table | None:
+    return run.table(node) if run.built(node) else None
 
 
 def same_rows(expected: Table, actual: Table | None) -> bool:

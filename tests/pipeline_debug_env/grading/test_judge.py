@@ -51,6 +51,12 @@ def test_any_right_sql_passes(sql):
             f"{RIGHT_SQL} UNION ALL SELECT 0, a.shop, 0.0 FROM orders a, orders b", id="bloated"
         ),
         pytest.param(RIGHT_SQL.replace("shop,", "x'00' AS shop,"), id="blob"),
+        pytest.param(RIGHT_SQL.replace("id,", "0 AS id,"), id="junk that the report ignores"),
+        pytest.param(RIGHT_SQL.replace("id,", ""), id="no column that the report ignores"),
+        pytest.param(
+            f"{RIGHT_SQL} UNION ALL SELECT id, shop, 0.0 FROM orders WHERE status = 'paid'",
+            id="rows that add nothing to the report",
+        ),
         pytest.param(RIGHT_SQL.replace("100.0", "1e-999 + 1e999"), id="not a number"),
     ],
 )
@@ -122,6 +128,24 @@ def test_on_a_warehouse_neither_the_old_sql_nor_todays_right_rows_pass(split, in
     assert reward(f"SELECT * FROM ({right_sql}) ORDER BY 1 DESC") == 1
     assert reward(episode.incident.pipeline[root].sql) == 0
     assert reward(constants) == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_on_a_warehouse_junk_in_any_column_of_the_node_fails(seed):
+    episode = CATALOG.reset(task_id="pipeline_repair", seed=seed)
+    incident, repair = episode.incident, episode.repair
+    columns = incident.pipeline[incident.root].columns
+
+    def passes(*junk):
+        selected = ", ".join(
+            f"CAST(-7 AS {each.type}) AS {each.name}" if each in junk else each.name
+            for each in columns
+        )
+        fix = Fix(incident.root, f"SELECT {selected} FROM ({repair.right_sql})")
+        return judge.repairs(incident, repair, fix)
+
+    assert passes()
+    assert [column.name for column in columns if passes(column)] == []
 
 
 def test_a_source_takes_no_fix_and_the_episode_goes_on():
