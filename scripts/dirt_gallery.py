@@ -16,7 +16,7 @@ from data_cleaning_env.tasks.generated.options import (
     HELD_OUT_DOMAINS_V1,
     MAX_ERROR_RATE,
 )
-from data_cleaning_env.tasks.generated.planting import Recipe, columns_for, spoil
+from data_cleaning_env.tasks.generated.planting import CorruptionPlan, columns_for, corrupt
 from data_cleaning_env.tasks.generated.sampler import Sampler
 from data_cleaning_env.tasks.generated.tasks import GENERATORS, MAX_ROWS
 from dataops_core import seeding
@@ -47,7 +47,7 @@ On the `transfer` split the domain is the held-out one, and about half of the ki
 
 - Every table has at least one error. A low `error_rate` gives fewer kinds, unless they are named.
 - The rate is a target. A named kind gets at least one error, and `day_month_swap` and `wrong_unit`
-  take a whole source system. A high rate with few kinds falls short: a kind spoils only cells that
+  take a whole source system. A high rate with few kinds falls short: a kind takes only cells that
   can be recovered, and leaves most of each column right.
 - A named kind that the table cannot show (too few rows, no such column) is left out. If that leaves
   none, the reset is refused and says why.
@@ -120,8 +120,8 @@ def _domain_row(name: str) -> tuple[str, str, str]:
 def _kind_section(name: str) -> str:
     kind = corruptions()[name]
     traits = [
-        f"Reach: {kind.reach.value}.",
-        "A mere format." if kind.surface else "",
+        f"Scope: {kind.scope.value}.",
+        "A mere format." if kind.format_only else "",
         "Held out for `transfer`." if name in HELD_OUT_CORRUPTIONS_V1 else "",
     ]
     examples = (_example(draft) for draft in _drafts(name))
@@ -140,7 +140,7 @@ def _drafts(name: str) -> Iterator[Draft]:
     able = [each for each in domains().values() if columns_for(name, each.dictionary)]
     for domain in rng.sample(able, min(len(able), _EXAMPLES)):
         make = partial(domain.make, Sampler(rng, 60))
-        yield spoil(domain.dictionary, make, Recipe([name], (), 1, 0.001), rng)
+        yield corrupt(domain.dictionary, make, CorruptionPlan([name], (), 1, 0.001), rng)
 
 
 def _example(draft: Draft) -> tuple[str, str, str]:

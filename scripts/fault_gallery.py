@@ -19,7 +19,7 @@ from pipeline_debug_env.tasks.warehouse.incidents.breach import (
     diff_lines,
 )
 from pipeline_debug_env.tasks.warehouse.incidents.discovery import all_domains, all_faults
-from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe, Scenario, stage
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe, Scenario, build_scenario
 from pipeline_debug_env.tasks.warehouse.incidents.timeline import RUN_DAYS
 from pipeline_debug_env.tasks.warehouse.planning.planner import (
     FEWEST_NODES,
@@ -147,7 +147,7 @@ def page() -> str:
         most=MOST_NODES,
         most_decoys=decoys.MOST_DECOYS,
         readable=READABLE_NODES,
-        nights=len(RUN_DAYS),
+        past_runs=len(RUN_DAYS),
         contract=model.contract,
         sql=model.sql,
         domains=_table(
@@ -161,7 +161,9 @@ def page() -> str:
 
 def _example(kind: str) -> Scenario:
     rng = partial(seeding.stream, "gallery", kind)
-    return stage(Recipe(rng, warehouse.DOMAINS, (kind,), edits=(), nodes=(12, 16), decoys=0))
+    return build_scenario(
+        Recipe(rng, warehouse.DOMAINS, (kind,), edits=(), nodes=(12, 16), decoys=0)
+    )
 
 
 def _about(package: str, name: str) -> str:
@@ -198,7 +200,7 @@ def _section(kind: str) -> str:
 
 
 def _row_diff(root: SourceBreach, sent: Table) -> list[str]:
-    arrived = root.spoil(sent)
+    arrived = root.corrupt(sent)
     if arrived.columns != sent.columns:
         return _differing(sent.columns, sent.columns, arrived.columns, "column")
     changed = (

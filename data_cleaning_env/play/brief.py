@@ -6,7 +6,7 @@ from data_cleaning_env.records.display import rows_text
 from dataops_core.engines.sqlite import helper_help
 
 MOST_CHARS = 11_900
-_LEAST_VIEW_CHARS = 1_200
+_MIN_VIEW_CHARS = 1_200
 
 _RULES = (
     "Values are text and are compared exactly, letter case included. A missing value is "
@@ -28,7 +28,7 @@ def brief(
     """The description is cut only when the first view has given up all the room it can."""
     middle = f"\n\n{_RULES}\n\n{actions}\n\n{title}\n"
     room = MOST_CHARS - len(middle)
-    if len(description) > room - _LEAST_VIEW_CHARS:
+    if len(description) > room - _MIN_VIEW_CHARS:
         note = "…[cut: task_description has all of it]"
-        description = description[: room - _LEAST_VIEW_CHARS - len(note)] + note
+        description = description[: room - _MIN_VIEW_CHARS - len(note)] + note
     return description + middle + rows_text(columns, rows, room - len(description))

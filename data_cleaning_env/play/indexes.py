@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataops_core.engines.quoting import quote_name
 from dataops_core.engines.sqlite import Database
 
-_MOST_INDEXES = 3
+_MAX_INDEXES = 3
 _CHARS_SEARCHED = 20_000
 # A column, perhaps inside lower() or trim(), equal to a column of a named table or alias.
 _LOOKUP = re.compile(
@@ -26,7 +26,7 @@ def indexed(database: Database, table: str, columns: Sequence[str], sql: str) ->
         for calls, column in _LOOKUP.findall(sql[:_CHARS_SEARCHED].lower())
         if column in names
     )
-    indexes = {f"lookup_{number}": key for number, key in enumerate([*keys][:_MOST_INDEXES])}
+    indexes = {f"lookup_{number}": key for number, key in enumerate([*keys][:_MAX_INDEXES])}
     for name, key in indexes.items():
         database.connection.execute(f"CREATE INDEX {name} ON {table} ({key})")
     try:

@@ -46,11 +46,11 @@ _MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
 def read_table(source: Source) -> Sheet:
     """The format is told from the content, so a wrong extension does no harm."""
     if not isinstance(source, str | os.PathLike):
-        with _blaming("the DataFrame"):
+        with _naming_the_file("the DataFrame"):
             return _read_frame(source)
     path = Path(source)
     data, suffix = _read_bytes(path), path.suffix.lower()
-    with _blaming(path.name):
+    with _naming_the_file(path.name):
         if data.startswith(b"PK\3\4"):
             # Imported here because openpyxl takes a while to load, and few need it.
             from data_cleaning_env.reading.workbook import read_workbook
@@ -67,12 +67,12 @@ def read_table(source: Source) -> Sheet:
 def read_notes(source: FilePath) -> str:
     path = Path(source)
     data = _read_bytes(path)
-    with _blaming(path.name):
+    with _naming_the_file(path.name):
         return _decoded(data).strip()
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _naming_the_file(name: str) -> Iterator[None]:
     try:
         yield
     except UsageError as error:

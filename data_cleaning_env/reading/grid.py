@@ -12,7 +12,7 @@ from data_cleaning_env.reading.sheet import Sheet
 from dataops_core.errors import UsageError, listed, shown
 
 SAMPLE_LINES = 200
-_MOST_TITLE_LINES = 30
+_MAX_TITLE_LINES = 30
 # A date or a time counts as one.
 _NUMBER = re.compile(r"[-+]?[0-9][0-9 .,:/-]*")
 # A year may well name a column.
@@ -79,7 +79,7 @@ def find_table(lines: Iterable[Line]) -> Sheet:
 
 def _header(top: list[Line]) -> Line:
     """The first line that is not a title."""
-    body = top[min(len(top) // 2, _MOST_TITLE_LINES) :]
+    body = top[min(len(top) // 2, _MAX_TITLE_LINES) :]
     length = mode(len(line.cells) for line in reversed(body))
     counts = Counter(at for line in body for at in line.filled if at < length)
     used = sorted(at for at, count in counts.items() if 10 * count > len(body))
@@ -90,7 +90,7 @@ def _header(top: list[Line]) -> Line:
         titles += 1
     first, line = top[0], top[titles]
     is_record = line.has_figures or (titles == 1 and _is_record_under_names(top))
-    if titles == 0 or (titles <= _MOST_TITLE_LINES and not is_record):
+    if titles == 0 or (titles <= _MAX_TITLE_LINES and not is_record):
         return top[titles + 1] if _stands_over_names(top[titles:], len(used)) else line
     # That is a record, so the one line above was the header, with most of its names blank.
     if titles == 1 and len(first.cells) >= length and not first.has_figures:

@@ -17,7 +17,7 @@ from data_cleaning_env.reading.number_formats import number_text
 from data_cleaning_env.reading.sheet import Sheet
 from dataops_core.errors import UsageError, listed
 
-_MOST_UNPACKED_BYTES = 4 * MOST_FILE_BYTES
+_MAX_UNPACKED_BYTES = 4 * MOST_FILE_BYTES
 _FILLED_ROW_ENDS = (b"</v></c></row>", b"</is></c></row>")
 _SPARE_ROWS = 100
 _UNCALCULATED = re.compile(
@@ -44,8 +44,8 @@ def read_workbook(data: bytes) -> Sheet:
 def _check_parts(data: bytes) -> None:
     """Searching the XML takes a moment, where parsing it up to a limit takes many seconds."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED_BYTES:
-            raise past_limit(_MOST_UNPACKED_BYTES, "bytes once unpacked")
+        if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
+            raise past_limit(_MAX_UNPACKED_BYTES, "bytes once unpacked")
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
                 xml = archive.read(name)

@@ -7,7 +7,7 @@ from itertools import accumulate, compress
 from data_cleaning_env.records.instance import Row
 
 # Past this many edited rows, packing them again is cheaper than pickling them at every step.
-_MOST_LOOSE_ROWS = 1_000
+_MAX_LOOSE_ROWS = 1_000
 
 
 class PackedRows:
@@ -62,6 +62,6 @@ class Table:
 
     def compact(self) -> None:
         """Call after a change to many rows."""
-        if len(self._edited) > _MOST_LOOSE_ROWS:
+        if len(self._edited) > _MAX_LOOSE_ROWS:
             self._packed = PackedRows(map(self.row, range(len(self._present))))
             self._edited = {}

@@ -20,7 +20,7 @@ def offers(opening: Json, action_type: str) -> bool:
     return f"\n- {action_type}(" in opening["text"]
 
 
-def accuse(opening: Json, node: str, sql: str | None = None) -> Script:
+def submit_node(opening: Json, node: str, sql: str | None = None) -> Script:
     """End the episode on this node. Where a fix is wanted and none is known, any SQL stands in."""
     if not offers(opening, "submit_fix"):
         yield act("submit_root_cause", node)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.actions import Steps, accuse, act
+from pipeline_debug_env.agents.actions import Steps, act, submit_node
 
 
 @dataclass(frozen=True)
-class _Look:
+class _NodeSummary:
     row_count: int
     types: dict[str, str]
     # Columns other than those declared, nulls where none may be, or a row that stands twice.
@@ -17,7 +17,7 @@ class _Look:
 
 def heuristic(opening: Json) -> Script:
     graph = opening["graph"]
-    looks: dict[str, _Look] = {}
+    looks: dict[str, _NodeSummary] = {}
     queue = [opening["current_node"]]
     for node in queue:
         if 2 * len(looks) + 3 > opening["max_actions"]:
@@ -29,18 +29,18 @@ def heuristic(opening: Json) -> Script:
         return _differences(looks[node], [looks[each] for each in graph[node] if each in looks])
 
     # Of equals, the one furthest upstream.
-    yield from accuse(opening, max(reversed(looks), key=suspicion, default=queue[0]))
+    yield from submit_node(opening, max(reversed(looks), key=suspicion, default=queue[0]))
 
 
-def _look_at(node: str) -> Steps[_Look]:
+def _look_at(node: str) -> Steps[_NodeSummary]:
     view = yield act("inspect_node", node)
     if view["row_count"] is None:
-        return _Look(row_count=0, types={}, malformed=True)
+        return _NodeSummary(row_count=0, types={}, malformed=True)
     schema = (yield act("check_schema", node))["schema_info"]
     actual = {column["name"]: column for column in schema["actual"]}
     rows = [tuple(row) for row in view["sample"]["rows"]]
     fits = all(_fits(column, actual.get(column["name"])) for column in schema["declared"])
-    return _Look(
+    return _NodeSummary(
         row_count=view["row_count"],
         types={column["name"]: column["type"] for column in schema["declared"]},
         malformed=not fits or len(set(rows)) < len(rows),
@@ -55,7 +55,7 @@ def _fits(declared: Json, actual: Json | None) -> bool:
     return found == "NULL" or ("TEXT" in found) == wants_text
 
 
-def _differences(look: _Look, parents: list[_Look]) -> tuple[bool, ...]:
+def _differences(look: _NodeSummary, parents: list[_NodeSummary]) -> tuple[bool, ...]:
     """The ways in which a node differs from its parents, the gravest first."""
     return (
         look.malformed and not any(parent.malformed for parent in parents),

@@ -3,7 +3,7 @@
 from dataops_core import seeding
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.actions import accuse, act
+from pipeline_debug_env.agents.actions import act, submit_node
 
 
 def noop(opening: Json) -> Script:
@@ -13,9 +13,9 @@ def noop(opening: Json) -> Script:
 
 
 def at_random(opening: Json) -> Script:
-    """Visits some nodes and accuses any. What it sees seeds it, so an episode plays alike again."""
+    """Visits some nodes and submits any. What it sees seeds it, so an episode plays alike again."""
     rng = seeding.stream("random agent", opening["text"])
     nodes = list(opening["graph"])
     for _ in range(rng.randrange(opening["max_actions"])):
         yield act(rng.choice(("inspect_node", "check_schema")), rng.choice(nodes))
-    yield from accuse(opening, rng.choice(nodes))
+    yield from submit_node(opening, rng.choice(nodes))

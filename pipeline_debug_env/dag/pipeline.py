@@ -116,7 +116,7 @@ def _shortest_path(start: str, end: str, neighbours: Callable[[str], Iterable[st
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class CodeChange:
     """An edit of a node's SQL, or of a source's loader."""
 
     date: str
@@ -139,7 +139,7 @@ class PastRun:
 class History:
     """Both lists run from the newest to the oldest. The first run is that of the incident."""
 
-    changes: tuple[Change, ...] = ()
+    changes: tuple[CodeChange, ...] = ()
     runs: tuple[PastRun, ...] = ()
 
 

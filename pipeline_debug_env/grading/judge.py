@@ -16,9 +16,9 @@ HIDDEN_TABLES = ("sqlite_master",)
 # The nodes behind a fix run outside the sandbox, so what it hands them is kept small.
 _FIX_LIMIT = RowLimit(rows=20_000)
 _LONGEST_VALUE = 1_000
-_MOST_GROWTH = 10
+_MAX_GROWTH = 10
 _LOADS_WITH_SYMPTOM = 3
-_MOST_LOADS = 24
+_MAX_LOADS = 24
 _TOLERANCE = 1e-9
 
 
@@ -58,7 +58,7 @@ def repairs(incident: Incident, repair: Repair, fix: Fix) -> bool:
     root, output = incident.root, incident.pipeline.output
     right = replace(incident.pipeline[root], sql=repair.right_sql)
     loads_with_symptom = 0
-    for number in range(_MOST_LOADS):
+    for number in range(_MAX_LOADS):
         with Run(incident.pipeline, repair.unseen_sources(number)) as run:
             broken = _table(run, output)
             run.apply(nodes=[right])
@@ -94,7 +94,7 @@ def _apply_fix(run: Run, fix: Fix) -> bool:
 def _is_bloated(table: Table, right_rows: int) -> bool:
     texts = (value for row in table.rows for value in row if isinstance(value, (str, bytes)))
     too_long = any(len(text) > _LONGEST_VALUE for text in texts)
-    return too_long or len(table.rows) > _MOST_GROWTH * (right_rows + 1)
+    return too_long or len(table.rows) > _MAX_GROWTH * (right_rows + 1)
 
 
 def _table(run: Run, node: str) -> Table | None:

@@ -2,7 +2,7 @@
 
 from dataops_core import seeding
 from pipeline_debug_env.dag.pipeline import (
-    Change,
+    CodeChange,
     Column,
     History,
     Incident,
@@ -42,7 +42,7 @@ SEEN = {
     )
 }
 HISTORY = History(
-    (Change("2026-03-01", "Tidy the filter", "- old\n+ new"),),
+    (CodeChange("2026-03-01", "Tidy the filter", "- old\n+ new"),),
     (PastRun("2026-03-02", "ok", 3, {"amount": 0.82}),),
 )
 

@@ -1,4 +1,4 @@
-"""The strongest rule-based cleaner. It sees observations, and nothing of how dirt is made."""
+"""The strongest rule-based cleaner. It sees observations, and nothing of how errors are made."""
 
 from data_cleaning_env.agents.solver.play import solve
 

@@ -4,8 +4,16 @@ import json
 import re
 from collections.abc import Callable, Sequence
 
-from data_cleaning_env.agents.solver.forms import Choice, Code, Date, Form, FreeText, Number, Text
-from data_cleaning_env.agents.solver.rules import ColumnRule, Formula, Rules
+from data_cleaning_env.agents.solver.forms import (
+    CategoryForm,
+    CodeForm,
+    DateForm,
+    ExpectedForm,
+    FreeTextForm,
+    NumberForm,
+    TextForm,
+)
+from data_cleaning_env.agents.solver.rules import ColumnRule, FormulaRule, Rules
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _STRINGS = rf"{_STRING}(?:, {_STRING})*"
@@ -18,26 +26,26 @@ def _strings(listing: str) -> tuple[str, ...]:
     return tuple(json.loads(f"[{listing}]", strict=False))
 
 
-_FORM_SENTENCES: dict[str, Callable[..., Form]] = {
-    rf"Written as ({_STRING})\.": lambda mask: Code(_strings(mask)[0]),
-    rf"A date as YYYY-MM-DD, from ({_DATE}) to ({_DATE})\.": Date,
-    rf"A whole number {_RANGE}": lambda *bounds: Number.between(0, *bounds),
+_FORM_SENTENCES: dict[str, Callable[..., ExpectedForm]] = {
+    rf"Written as ({_STRING})\.": lambda mask: CodeForm(_strings(mask)[0]),
+    rf"A date as YYYY-MM-DD, from ({_DATE}) to ({_DATE})\.": DateForm,
+    rf"A whole number {_RANGE}": lambda *bounds: NumberForm.between(0, *bounds),
     rf"A number with ([0-9]+) decimals?, {_RANGE}": (
-        lambda decimals, *bounds: Number.between(int(decimals), *bounds)
+        lambda decimals, *bounds: NumberForm.between(int(decimals), *bounds)
     ),
-    rf"A number {_RANGE}": lambda *bounds: Number.between(None, *bounds),
-    rf"One of: ({_STRINGS})\.": lambda values: Choice(_strings(values)),
-    r"An email address in lower case\.": lambda: Text("lower"),
-    r"Text with each word capitalised\.": lambda: Text("title"),
-    r"Text(?: in (upper|lower) case)?\.": Text,
+    rf"A number {_RANGE}": lambda *bounds: NumberForm.between(None, *bounds),
+    rf"One of: ({_STRINGS})\.": lambda values: CategoryForm(_strings(values)),
+    r"An email address in lower case\.": lambda: TextForm("lower"),
+    r"Text with each word capitalised\.": lambda: TextForm("title"),
+    r"Text(?: in (upper|lower) case)?\.": TextForm,
     r"Free text, kept as entered( but for spaces at either end)?\.": (
-        lambda exception: FreeText(trimmed=exception is not None)
+        lambda exception: FreeTextForm(trimmed=exception is not None)
     ),
 }
 
 
 def read_dictionary(brief: str, names: Sequence[str]) -> Rules | None:
-    """None where the brief describes no column in words that the solver knows."""
+    """Returns None if the brief describes no column in words that the solver knows."""
     any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     columns = {}
     for name, line in re.findall(rf"^- ({any_name}):( .*)$", brief, re.MULTILINE):
@@ -70,6 +78,6 @@ def _column_rule(line: str, any_name: str) -> ColumnRule | None:
         may_be_blank=rest.endswith(" May be blank."),
         real_values=_strings(real_values[1]) if real_values else (),
         follows=follows[1] if follows else None,
-        formula=Formula(*formula.groups()) if formula else None,
+        formula=FormulaRule(*formula.groups()) if formula else None,
         names_source=" Names the system that the row came from." in rest,
     )

@@ -6,8 +6,8 @@ from collections.abc import Generator, Iterator
 from data_cleaning_env.agents.solver.brief import read_dictionary
 from data_cleaning_env.agents.solver.inference import repair_by_inference
 from data_cleaning_env.agents.solver.repair import repair_by_rules
-from data_cleaning_env.agents.solver.sheet import Sheet
 from data_cleaning_env.agents.solver.starter import repair_starter
+from data_cleaning_env.agents.solver.working_copy import WorkingCopy
 from data_cleaning_env.play.actions import delete_record, fix_field, run_sql, submit
 from dataops_core.agent import Script
 from dataops_core.engines.quoting import quote_name, quote_text
@@ -15,7 +15,7 @@ from dataops_core.schemas import Json
 
 # Well within the sandbox's limit for a statement and, once escaped, a server's for a frame.
 _STATEMENT_CHARS = 1_000_000
-_COLUMNS_A_STATEMENT = 100
+_COLUMNS_PER_STATEMENT = 100
 # Of a budget too small to read everything, this share is kept for edits.
 _EDITING_SHARE = 0.3
 
@@ -26,14 +26,14 @@ def solve(opening: Json) -> Script:
     rows = [[record["id"], *(record[name] for name in names)] for record in opening["records"]]
     if has_sql:
         rows += yield from _read_the_rest(opening)
-    sheet = Sheet(names, rows)
+    table = WorkingCopy(names, rows)
     if not has_sql:
-        repair_starter(sheet)
+        repair_starter(table)
     elif rules := read_dictionary(opening["task_description"], names):
-        repair_by_rules(sheet, rules)
+        repair_by_rules(table, rules)
     else:
-        repair_by_inference(sheet)
-    yield from _bulk_edits(sheet) if has_sql else _single_edits(sheet)
+        repair_by_inference(table)
+    yield from _bulk_edits(table) if has_sql else _single_edits(table)
     yield submit()
 
 
@@ -53,28 +53,28 @@ def _read_the_rest(opening: Json) -> Generator[Json, Json, list[list[object]]]:
     return rows
 
 
-def _single_edits(sheet: Sheet) -> Script:
-    for name in sheet.columns:
-        for record_id, _, new in sheet.changes(name):
+def _single_edits(table: WorkingCopy) -> Script:
+    for name in table.columns:
+        for record_id, _, new in table.changes(name):
             yield fix_field(record_id, name, new)
-    for at in sorted(sheet.duplicates):
-        yield delete_record(sheet.ids[at])
+    for at in sorted(table.duplicates):
+        yield delete_record(table.ids[at])
 
 
-def _bulk_edits(sheet: Sheet) -> Script:
-    names = list(sheet.columns)
-    for start in range(0, len(names), _COLUMNS_A_STATEMENT):
-        yield from _updates(sheet, names[start : start + _COLUMNS_A_STATEMENT])
-    if sheet.duplicates:
-        ids = [sheet.ids[at] for at in sorted(sheet.duplicates)]
+def _bulk_edits(table: WorkingCopy) -> Script:
+    names = list(table.columns)
+    for start in range(0, len(names), _COLUMNS_PER_STATEMENT):
+        yield from _updates(table, names[start : start + _COLUMNS_PER_STATEMENT])
+    if table.duplicates:
+        ids = [table.ids[at] for at in sorted(table.duplicates)]
         yield run_sql(f"DELETE FROM records WHERE id IN (SELECT value FROM json_each('{ids}'))")
 
 
-def _updates(sheet: Sheet, names: list[str]) -> Script:
+def _updates(table: WorkingCopy, names: list[str]) -> Script:
     fixes: dict[int, dict[str, str]] = {}
     assignments = []
     for number, name in enumerate(names):
-        changes = list(sheet.changes(name))
+        changes = list(table.changes(name))
         for record_id, _, new in changes:
             fixes.setdefault(record_id, {})[f"c{number}"] = new
         if changes:

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from data_cleaning_env.agents.solver.forms import Form
+from data_cleaning_env.agents.solver.forms import ExpectedForm
 from data_cleaning_env.agents.solver.forms.numbers import PLAIN_NUMBER, written
-from data_cleaning_env.agents.solver.rules import Formula
-from data_cleaning_env.agents.solver.sheet import Sheet
+from data_cleaning_env.agents.solver.rules import FormulaRule
+from data_cleaning_env.agents.solver.working_copy import WorkingCopy
 
 _OPERATORS = {"*": operator.mul, "+": operator.add, "-": operator.sub}
 _ISO_SHAPE = re.compile("([0-9]{4})-([0-9]{2})-([0-9]{2})")
@@ -32,14 +32,14 @@ def winner(votes: Counter[str]) -> str | None:
     return first if most > next_most else None
 
 
-def day_first_readings(dates: list[str], form: Form) -> dict[str, str]:
+def day_first_readings(dates: list[str], form: ExpectedForm) -> dict[str, str]:
     """The date that each value would be as YYYY-DD-MM, where that is one."""
     matches = filter(None, map(_ISO_SHAPE.fullmatch, set(dates)))
     readings = {match[0]: f"{match[1]}-{match[3]}-{match[2]}" for match in matches}
     return {value: other for value, other in readings.items() if form.fits(other)}
 
 
-def unswap_days_and_months(dates: list[str], sources: list[str], form: Form) -> None:
+def unswap_days_and_months(dates: list[str], sources: list[str], form: ExpectedForm) -> None:
     """A source that has written a month past the 12th writes every date with its day first."""
     swapped = day_first_readings(dates, form)
     proof = {value for value in swapped if value[5:7] > "12"}
@@ -49,31 +49,31 @@ def unswap_days_and_months(dates: list[str], sources: list[str], form: Form) -> 
             dates[at] = swapped.get(dates[at], dates[at])
 
 
-def find_duplicates(sheet: Sheet, key: Sequence[str]) -> None:
+def find_duplicates(table: WorkingCopy, key: Sequence[str]) -> None:
     first_at: dict[tuple[str, ...], int] = {}
-    for at, values in enumerate(zip(*(sheet[name] for name in key), strict=True)):
+    for at, values in enumerate(zip(*(table[name] for name in key), strict=True)):
         if all(values) and first_at.setdefault(values, at) != at:
-            sheet.duplicates.add(at)
+            table.duplicates.add(at)
 
 
-def follow_majority(sheet: Sheet, name: str, determinant: str, form: Form) -> None:
-    keys, values = sheet[determinant], sheet[name]
-    fitting = set(filter(form.fits, sheet.counts(name)))
+def follow_majority(table: WorkingCopy, name: str, determinant: str, form: ExpectedForm) -> None:
+    keys, values = table[determinant], table[name]
+    fitting = set(filter(form.fits, table.counts(name)))
     witnesses = (
         pair
         for at, pair in enumerate(zip(keys, values, strict=True))
-        if pair[1] in fitting and at not in sheet.duplicates
+        if pair[1] in fitting and at not in table.duplicates
     )
     agreed = {key: winner(votes) for key, votes in tallies(witnesses).items()}
     values[:] = [agreed.get(key) or value for key, value in zip(keys, values, strict=True)]
 
 
-def calculated(sheet: Sheet, formula: Formula, decimals: int | None) -> list[str | None]:
+def calculated(table: WorkingCopy, formula: FormulaRule, decimals: int | None) -> list[str | None]:
     """The formula's result in each row whose inputs are numbers."""
     calculate = _OPERATORS[formula.operator]
     return [
         written(calculate(Decimal(left), Decimal(right)), decimals)
         if PLAIN_NUMBER.fullmatch(left) and PLAIN_NUMBER.fullmatch(right)
         else None
-        for left, right in zip(sheet[formula.left], sheet[formula.right], strict=True)
+        for left, right in zip(table[formula.left], table[formula.right], strict=True)
     ]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from data_cleaning_env.agents.solver.forms import Form
+from data_cleaning_env.agents.solver.forms import ExpectedForm
 
 
-class Formula(NamedTuple):
+class FormulaRule(NamedTuple):
     left: str
     operator: str
     right: str
@@ -14,12 +14,12 @@ class Formula(NamedTuple):
 
 @dataclass(frozen=True)
 class ColumnRule:
-    form: Form
+    form: ExpectedForm
     may_be_blank: bool = False
     # Right values that look like placeholders.
     real_values: tuple[str, ...] = ()
     follows: str | None = None
-    formula: Formula | None = None
+    formula: FormulaRule | None = None
     names_source: bool = False
 
 

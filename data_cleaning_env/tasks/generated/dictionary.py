@@ -1,6 +1,6 @@
 """The data dictionary: what each column should hold, as rules and as the sentences of a brief.
 
-Corruptions read the rules and agents read the sentences, so dirt can lean on nothing unsaid.
+Corruptions read the rules and agents read the sentences, so a repair needs no unstated rule.
 """
 
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class Column:
 class Dictionary:
     # What one row stands for.
     entity: str
-    # In the table's order. A column that is not described gets no dirt.
+    # In the table's order. A column that is not described is never corrupted.
     columns: tuple[Column, ...]
     # Rows that agree in all of these are one entity.
     key: tuple[str, ...] = ()

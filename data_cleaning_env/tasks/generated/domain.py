@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from data_cleaning_env.tasks.generated.dictionary import Dictionary
-from data_cleaning_env.tasks.generated.draft import Table
+from data_cleaning_env.tasks.generated.draft import ColumnValues
 from data_cleaning_env.tasks.generated.sampler import Sampler
 
 
@@ -14,4 +14,4 @@ class Domain:
     subject: str
     dictionary: Dictionary
     # Columns in the dictionary's order, which keep all its rules. No two rows share a key.
-    make: Callable[[Sampler], Table]
+    make: Callable[[Sampler], ColumnValues]

@@ -1,4 +1,4 @@
-"""A table that is being spoiled, and the evidence that has to survive it."""
+"""A table that is being corrupted, and the evidence that has to survive it."""
 
 import random
 from collections import defaultdict
@@ -12,11 +12,11 @@ from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
 from data_cleaning_env.tasks.generated.forms import Date
 
 # Each column's values, by its name.
-Table = Mapping[str, list[str]]
+ColumnValues = Mapping[str, list[str]]
 
 
-class Reach(Enum):
-    """Which rows one case of dirt falls on."""
+class Scope(Enum):
+    """Which rows one corruption falls on."""
 
     SCATTERED = "scattered"
     SOURCE = "one source system"
@@ -24,9 +24,9 @@ class Reach(Enum):
 
 
 class Draft:
-    """Each cell is claimed at most once: to be spoiled, or to stay right as evidence."""
+    """Each cell is claimed at most once: to be corrupted, or to stay right as evidence."""
 
-    def __init__(self, dictionary: Dictionary, table: Table, rng: random.Random) -> None:
+    def __init__(self, dictionary: Dictionary, table: ColumnValues, rng: random.Random) -> None:
         self.dictionary = dictionary
         self.rng = rng
         self.values = {name: list(values) for name, values in table.items()}
@@ -36,7 +36,7 @@ class Draft:
         self.originals: dict[int, int] = {}
         self._places = {name: place for place, name in enumerate(table)}
         self._claimed = {name: bytearray(self.size) for name in table}
-        self._juries: dict[str, _Jury] = {}
+        self._majorities: dict[str, _MajorityRows] = {}
         if dictionary.source is not None:
             self._claimed[dictionary.source.name] = bytearray([1]) * self.size
 
@@ -51,7 +51,7 @@ class Draft:
     def keep(self, row: int, name: str) -> None:
         self._claimed[name][row] = 1
 
-    def spoil(self, kind: str, row: int, name: str, dirty: str, truth: str | None = None) -> None:
+    def corrupt(self, kind: str, row: int, name: str, dirty: str, truth: str | None = None) -> None:
         """Make a free cell wrong. Its right value is the one it had, unless `truth` is given."""
         values = self.values[name]
         if row not in self.originals:
@@ -63,16 +63,16 @@ class Draft:
     def is_right(self, row: int, name: str) -> bool:
         return row not in self.originals and (row, self._places[name]) not in self.errors
 
-    def keep_witnesses(self, row: int, column: Column) -> bool:
-        """Keep enough right rows to outvote a wrong value in this cell, or say there are none."""
+    def keep_majority(self, row: int, column: Column) -> bool:
+        """Keep enough right rows to outvote a wrong value in this cell, or else return False."""
         if column.follows is None or not self._is_usable(row, column.follows):
             return False
-        if column.name not in self._juries:
-            self._juries[column.name] = _Jury(self, column.name, column.follows)
-        return self._juries[column.name].seat(row)
+        if column.name not in self._majorities:
+            self._majorities[column.name] = _MajorityRows(self, column.name, column.follows)
+        return self._majorities[column.name].reserve(row)
 
     def keep_inputs(self, row: int, column: Column) -> bool:
-        """Keep the cells that this one is calculated from, or say that they are not right."""
+        """Keep the cells that this one is calculated from, or return False if one is wrong."""
         if column.formula is None:
             return False
         inputs = (column.formula.left, column.formula.right)
@@ -82,11 +82,11 @@ class Draft:
             self.keep(row, name)
         return True
 
-    def batches(self, reach: Reach) -> Iterator[Iterable[int]]:
-        """Runs of rows to try in turn. One case of dirt stays within one run."""
-        if reach is Reach.SCATTERED:
+    def batches(self, scope: Scope) -> Iterator[Iterable[int]]:
+        """Runs of rows to try in turn. One corruption stays within one run."""
+        if scope is Scope.SCATTERED:
             yield self._from_anywhere(self._shuffled)
-        elif reach is Reach.SOURCE and self.sources:
+        elif scope is Scope.SOURCE and self.sources:
             for rows in self.rng.sample(self.sources, len(self.sources)):
                 yield self._from_anywhere(rows)
         else:
@@ -145,36 +145,36 @@ class Draft:
         return values
 
 
-class _Jury:
-    """For a column that follows from another: the rows that vouch for each group's value."""
+class _MajorityRows:
+    """For a column that follows from another: the rows that show each group's value."""
 
     def __init__(self, draft: Draft, name: str, follows: str) -> None:
         self._draft, self._name, self._follows = draft, name, follows
-        self._waiting: dict[str, list[int]] = defaultdict(list)
+        self._candidates: dict[str, list[int]] = defaultdict(list)
         for row, group in enumerate(draft.values[follows]):
-            self._waiting[group].append(row)
-        self._sitting: set[str] = set()
+            self._candidates[group].append(row)
+        self._reserved_groups: set[str] = set()
 
-    def seat(self, doubted: int) -> bool:
-        """Two witnesses for a group's first wrong value, and one more for each further one."""
+    def reserve(self, wrong_row: int) -> bool:
+        """Two right rows for a group's first wrong value, and one more for each further one."""
         draft = self._draft
-        group = draft.values[self._follows][doubted]
-        waiting = self._waiting[group]
-        needed = 1 if group in self._sitting else 2
-        called: list[int] = []
-        while waiting and len(called) < needed:
-            row = waiting.pop()
-            if row != doubted and self._can_testify(row):
-                called.append(row)
-        if len(called) < needed:
-            waiting.extend(called)
+        group = draft.values[self._follows][wrong_row]
+        candidates = self._candidates[group]
+        needed = 1 if group in self._reserved_groups else 2
+        reserved: list[int] = []
+        while candidates and len(reserved) < needed:
+            row = candidates.pop()
+            if row != wrong_row and self._is_evidence(row):
+                reserved.append(row)
+        if len(reserved) < needed:
+            candidates.extend(reserved)
             return False
-        for row in called:
+        for row in reserved:
             draft.keep(row, self._name)
-        for row in (*called, doubted):
+        for row in (*reserved, wrong_row):
             draft.keep(row, self._follows)
-        self._sitting.add(group)
+        self._reserved_groups.add(group)
         return True
 
-    def _can_testify(self, row: int) -> bool:
+    def _is_evidence(self, row: int) -> bool:
         return self._draft.is_right(row, self._name) and self._draft.is_right(row, self._follows)

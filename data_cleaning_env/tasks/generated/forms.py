@@ -135,7 +135,7 @@ def decimals_of(value: str) -> int | None:
 
 
 @dataclass(frozen=True)
-class Choice(Form):
+class Category(Form):
     values: tuple[str, ...]
 
     def sentence(self) -> str:
@@ -145,7 +145,7 @@ class Choice(Form):
         return value in self.values
 
     def points_only_to(self, spelling: str, value: str) -> bool:
-        """Whether a spelling can be taken for no other value, as its start or as a slip."""
+        """Whether a spelling can be taken for no other value, as its start or as a typo."""
         key = folded(spelling)
         reach = min(Levenshtein.distance(key, folded(value)), 2)
         rivals = [folded(other) for other in self.values if other != value]
@@ -185,7 +185,7 @@ class Text(Form):
 
 @dataclass(frozen=True)
 class FreeText(Form):
-    """Text whose right values can look like dirt, so that looks prove nothing."""
+    """Text whose right values can look like errors, so that looks prove nothing."""
 
     trimmed: bool
 

@@ -1,4 +1,4 @@
-"""The reset options that shape the dirt, and what version 1 of the tasks may draw from."""
+"""The reset options that choose the corruptions, and what version 1 of the tasks may draw from."""
 
 from pydantic import Field, field_validator
 
@@ -44,7 +44,7 @@ HELD_OUT_DOMAINS_V1 = ("shipments",)
 MAX_ERROR_RATE = 0.3
 
 
-class DirtOptions(BudgetOptions):
+class CorruptionOptions(BudgetOptions):
     corruptions: list[str] | None = Field(
         None, min_length=1, description="The kinds of dirt to plant, and no others"
     )

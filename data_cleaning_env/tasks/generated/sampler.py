@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, looks_missing
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, looks_missing
 from data_cleaning_env.tasks.generated.words import FIRST_NAMES, LAST_NAMES, PLACES, Place
 
 T = TypeVar("T")
 
-_ROWS_A_GROUP = 6
+_ROWS_PER_GROUP = 6
 _MAIL_HOSTS = ("example.com", "example.org", "example.net", "mail.example", "post.example")
 # Namibia's country code is NA, and there is a town called None near Turin.
 _LOOKALIKES = [p for p in PLACES if looks_missing(p.city) or looks_missing(p.country)]
@@ -28,12 +28,12 @@ class Sampler:
 
     def groups(self, most: int) -> "Sampler":
         """A sampler for the things that rows refer to: few enough that each has several rows."""
-        return Sampler(self.rng, min(most, max(2, self.size // _ROWS_A_GROUP)))
+        return Sampler(self.rng, min(most, max(2, self.size // _ROWS_PER_GROUP)))
 
     def among(self, values: Sequence[T], weights: Sequence[int] | None = None) -> list[T]:
         return self.rng.choices(values, weights, k=self.size)
 
-    def choices(self, form: Choice) -> list[str]:
+    def choices(self, form: Category) -> list[str]:
         """Some values are commoner than others, and which ones varies from table to table."""
         return self.among(form.values, [self.rng.randint(2, 6) for _ in form.values])
 

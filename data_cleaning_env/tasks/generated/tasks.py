@@ -1,4 +1,4 @@
-"""The generated tasks: a clean table of some domain, spoiled in ways that can be undone."""
+"""The generated tasks: a clean table of some domain, corrupted in ways that can be undone."""
 
 from dataclasses import dataclass
 
@@ -12,9 +12,9 @@ from data_cleaning_env.tasks.generated.options import (
     DOMAINS_V1,
     HELD_OUT_CORRUPTIONS_V1,
     HELD_OUT_DOMAINS_V1,
-    DirtOptions,
+    CorruptionOptions,
 )
-from data_cleaning_env.tasks.generated.planting import Recipe, columns_for, spoil
+from data_cleaning_env.tasks.generated.planting import CorruptionPlan, columns_for, corrupt
 from data_cleaning_env.tasks.generated.sampler import Sampler
 from dataops_core.errors import UsageError, listed
 from dataops_core.task import SPLITS, Setup, Task
@@ -22,7 +22,7 @@ from dataops_core.task import SPLITS, Setup, Task
 MAX_ROWS = 100_000
 
 
-class GeneratedOptions(DirtOptions):
+class GeneratedOptions(CorruptionOptions):
     rows: int | None = Field(None, ge=1, le=MAX_ROWS, description="Duplicates included")
     domain: str | None = Field(None, description="What the table is about")
 
@@ -41,45 +41,45 @@ class TableGenerator:
 
     def __call__(self, setup: Setup) -> Instance:
         options = setup.options_as(GeneratedOptions)
-        recipe = self._recipe(setup, options)
-        domain = domains()[self._domain(setup, options, recipe)]
+        plan = self._plan(setup, options)
+        domain = domains()[self._domain(setup, options, plan)]
         sampler = Sampler(setup.rng("table"), options.rows or self.rows)
-        draft = spoil(domain.dictionary, lambda: domain.make(sampler), recipe, setup.rng("dirt"))
+        draft = corrupt(domain.dictionary, lambda: domain.make(sampler), plan, setup.rng("dirt"))
         return draft.instance(
             f"This table is {domain.subject}, one row for each {domain.dictionary.entity}. Make "
             "it agree with its data dictionary, and leave what is right alone.",
             domain.dictionary.render(),
         )
 
-    def _recipe(self, setup: Setup, options: GeneratedOptions) -> Recipe:
+    def _plan(self, setup: Setup, options: GeneratedOptions) -> CorruptionPlan:
         rate = options.error_rate or self.error_rate
         pool = setup.pool(
             "corruptions", options.corruptions, self.corruptions, self.held_out_corruptions
         )
         if options.corruptions:
-            return Recipe(pool, (), len(pool), rate)
+            return CorruptionPlan(pool, (), len(pool), rate)
         if setup.split != "transfer":
-            return Recipe((), pool, self.kinds, rate)
+            return CorruptionPlan((), pool, self.kinds, rate)
         unseen = setup.rng("held out").sample(pool, min(len(pool), self.kinds // 2))
-        return Recipe(unseen, self.corruptions, self.kinds, rate)
+        return CorruptionPlan(unseen, self.corruptions, self.kinds, rate)
 
-    def _domain(self, setup: Setup, options: GeneratedOptions, recipe: Recipe) -> str:
+    def _domain(self, setup: Setup, options: GeneratedOptions, plan: CorruptionPlan) -> str:
         """One of those that can show the most of the kinds asked for."""
         asked = None if options.domain is None else [options.domain]
         pool = setup.pool("domain", asked, self.domains, self.held_out_domains)
-        shown = {name: len(_showable(recipe, name)) for name in pool}
+        shown = {name: len(_showable(plan, name)) for name in pool}
         most = max(shown.values())
-        if recipe.required and not most:
-            able = [name for name in self.domains if _showable(recipe, name)]
+        if plan.required and not most:
+            able = [name for name in self.domains if _showable(plan, name)]
             raise UsageError(
-                f"The domain {listed(pool)} has no column for {listed(recipe.required)}. "
+                f"The domain {listed(pool)} has no column for {listed(plan.required)}. "
                 f"These have: {listed(able)}."
             )
         return setup.rng("domain").choice([name for name in pool if shown[name] == most])
 
 
-def _showable(recipe: Recipe, domain: str) -> list[str]:
-    return [name for name in recipe.required if columns_for(name, domains()[domain].dictionary)]
+def _showable(plan: CorruptionPlan, domain: str) -> list[str]:
+    return [name for name in plan.required if columns_for(name, domains()[domain].dictionary)]
 
 
 GENERATORS = {

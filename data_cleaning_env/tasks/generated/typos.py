@@ -1,4 +1,4 @@
-"""The slips of a hand on a keyboard."""
+"""Keyboard typos."""
 
 import random
 
@@ -8,7 +8,7 @@ _NEIGHBOURS = {
     for row in _KEY_ROWS
     for place, key in enumerate(row)
 }
-# In a shorter value one slip leaves too little to go by.
+# In a shorter value one typo leaves too little to go by.
 SHORTEST = 4
 
 
@@ -20,12 +20,12 @@ def mistyped(value: str, rng: random.Random) -> str:
     place = rng.choice(places)
     before, letter, after = value[:place], value[place], value[place + 1 :]
     next_key = rng.choice(_NEIGHBOURS[letter.lower()])
-    slips = [
+    typos = [
         before + letter + letter + after,
         before + (next_key.upper() if letter.isupper() else next_key) + after,
     ]
     if letter.islower() == before[-1].islower() and before[-1].isalpha():
-        slips.append(before + after)
+        typos.append(before + after)
         if after[:1].isalpha() and after[0] != letter and after[0].islower() == letter.islower():
-            slips.append(before + after[0] + letter + after[1:])
-    return rng.choice(slips)
+            typos.append(before + after[0] + letter + after[1:])
+    return rng.choice(typos)

@@ -17,10 +17,10 @@ _PHONES = ("{a}.{b}.{c}", "({a}) {b}-{c}", "{a} {b} {c}", "{a}{b}{c}", "+91 {lef
 _LONG_WORD = re.compile(r"[A-Z][a-z]{4,}")
 
 
-class Dirt(NamedTuple):
+class StarterCorruption(NamedTuple):
     kind: str
     column: str
-    spoil: Callable[[Random, str], str]
+    corrupt: Callable[[Random, str], str]
     # If not, the right fix is a blank.
     recoverable: bool = True
 
@@ -63,10 +63,10 @@ def _typo(rng: Random, value: str) -> str:
     word = rng.choice(list(_LONG_WORD.finditer(value)))
     at = rng.randrange(word.start() + 1, word.end() - 1)
     head, letter, following, tail = value[:at], value[at], value[at + 1], value[at + 2 :]
-    slips = [following, letter + letter + following]
+    typos = [following, letter + letter + following]
     if letter != following:
-        slips.append(following + letter)
-    return head + rng.choice(slips) + tail
+        typos.append(following + letter)
+    return head + rng.choice(typos) + tail
 
 
 def _blank(rng: Random, value: str) -> str:
@@ -89,13 +89,15 @@ def name_variant(rng: Random, name: str) -> str:
     return rng.choice((f"{first[0]}. {last}", f"{last}, {first}", name.upper(), doubled, name))
 
 
-DATE_FORMAT = Dirt("date_format", "date_of_birth", _date_format)
-PHONE_FORMAT = Dirt("phone_format", "phone", _phone_format)
-EMAIL_CASE = Dirt("email_case", "email", _email_case)
-STATE_TYPO = Dirt("state_typo", "state", _typo)
-COMPANY_TYPO = Dirt("company_typo", "company", _typo)
-MISSING_CITY = Dirt("missing_city", "city", _blank)
-MISSING_STATE = Dirt("missing_state", "state", _blank)
-IMPOSSIBLE_DATE = Dirt("impossible_date", "date_of_birth", _impossible_date, recoverable=False)
-PIN_FORMAT = Dirt("pin_format", "zip_code", _pin_format)
-INVALID_PIN = Dirt("invalid_pin", "zip_code", _invalid_pin, recoverable=False)
+DATE_FORMAT = StarterCorruption("date_format", "date_of_birth", _date_format)
+PHONE_FORMAT = StarterCorruption("phone_format", "phone", _phone_format)
+EMAIL_CASE = StarterCorruption("email_case", "email", _email_case)
+STATE_TYPO = StarterCorruption("state_typo", "state", _typo)
+COMPANY_TYPO = StarterCorruption("company_typo", "company", _typo)
+MISSING_CITY = StarterCorruption("missing_city", "city", _blank)
+MISSING_STATE = StarterCorruption("missing_state", "state", _blank)
+IMPOSSIBLE_DATE = StarterCorruption(
+    "impossible_date", "date_of_birth", _impossible_date, recoverable=False
+)
+PIN_FORMAT = StarterCorruption("pin_format", "zip_code", _pin_format)
+INVALID_PIN = StarterCorruption("invalid_pin", "zip_code", _invalid_pin, recoverable=False)

@@ -8,7 +8,7 @@ from random import Random
 from data_cleaning_env.records.instance import CellError, Instance
 from data_cleaning_env.tasks.starters import corruptions
 from data_cleaning_env.tasks.starters.people import COLUMNS, people
-from data_cleaning_env.tasks.starters.recipes import Recipe
+from data_cleaning_env.tasks.starters.recipes import StarterRecipe
 from dataops_core.task import Setup
 
 # A record has at most one error among these, so the other two always imply the third.
@@ -25,12 +25,12 @@ _NAME = COLUMNS.index("name")
 _Record = tuple[list[str], dict[int, CellError]]
 
 
-def generate(recipe: Recipe, setup: Setup) -> Instance:
+def generate(recipe: StarterRecipe, setup: Setup) -> Instance:
     if setup.seed is None:
         records, duplicates = _worked_example(recipe.id)
     else:
         rng = setup.rng("table")
-        records = _spoilt(rng, recipe, people(rng, recipe.people))
+        records = _corrupted(rng, recipe, people(rng, recipe.people))
         duplicates = _insert_duplicates(rng, records, recipe.duplicates)
     return Instance(
         columns=COLUMNS,
@@ -46,7 +46,7 @@ def generate(recipe: Recipe, setup: Setup) -> Instance:
     )
 
 
-def _spoilt(rng: Random, recipe: Recipe, rows: list[list[str]]) -> list[_Record]:
+def _corrupted(rng: Random, recipe: StarterRecipe, rows: list[list[str]]) -> list[_Record]:
     records: list[_Record] = [(row, {}) for row in rows]
     untouched: dict[str, list[_Record]] = {}
     for each, count in recipe.errors.items():
@@ -57,7 +57,7 @@ def _spoilt(rng: Random, recipe: Recipe, rows: list[list[str]]) -> list[_Record]
         for _ in range(count):
             row, errors = untouched[part].pop()
             errors[column] = CellError(row[column] if each.recoverable else "", each.kind)
-            row[column] = each.spoil(rng, row[column])
+            row[column] = each.corrupt(rng, row[column])
     return records
 
 
@@ -86,7 +86,7 @@ def _varied(rng: Random, record: _Record) -> list[str]:
     for each in rng.sample(_DUPLICATE_VARIATIONS, 3):
         column = COLUMNS.index(each.column)
         if column not in errors or errors[column].truth:
-            copy[column] = each.spoil(rng, copy[column])
+            copy[column] = each.corrupt(rng, copy[column])
     return copy
 
 

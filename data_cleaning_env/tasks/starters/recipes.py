@@ -7,7 +7,7 @@ from data_cleaning_env.tasks.starters import corruptions
 
 
 @dataclass(frozen=True)
-class Recipe:
+class StarterRecipe:
     id: str
     name: str
     difficulty: str
@@ -16,7 +16,7 @@ class Recipe:
     max_actions: int
     people: int
     # How many cells get each kind.
-    errors: Mapping[corruptions.Dirt, int]
+    errors: Mapping[corruptions.StarterCorruption, int]
     duplicates: int = 0
 
 
@@ -36,7 +36,7 @@ blank it ("").
 a dash, a prefix, the letter O). Any other invalid one is beyond recovery: blank it, do not guess.
 - Records with the same email and phone, however they are written, are one customer."""
 
-EASY = Recipe(
+EASY = StarterRecipe(
     id="easy_format_standardization",
     name="Format standardization",
     difficulty="easy",
@@ -46,7 +46,7 @@ EASY = Recipe(
     people=5,
     errors={corruptions.DATE_FORMAT: 5, corruptions.PHONE_FORMAT: 5, corruptions.EMAIL_CASE: 5},
 )
-MEDIUM = Recipe(
+MEDIUM = StarterRecipe(
     id="medium_missing_and_typos",
     name="Missing values and typos",
     difficulty="medium",
@@ -64,7 +64,7 @@ MEDIUM = Recipe(
         corruptions.MISSING_STATE: 2,
     },
 )
-HARD = Recipe(
+HARD = StarterRecipe(
     id="hard_full_pipeline",
     name="Full cleaning pipeline",
     difficulty="hard",

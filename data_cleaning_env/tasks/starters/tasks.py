@@ -7,11 +7,11 @@ from data_cleaning_env.play.actions import STARTER_ACTIONS
 from data_cleaning_env.tasks.factory import cleaning_task
 from data_cleaning_env.tasks.starters.generator import generate
 from data_cleaning_env.tasks.starters.people import COLUMNS
-from data_cleaning_env.tasks.starters.recipes import RECIPES, Recipe
+from data_cleaning_env.tasks.starters.recipes import RECIPES, StarterRecipe
 from dataops_core.task import Task
 
 
-def _starter_task(recipe: Recipe) -> Task:
+def _starter_task(recipe: StarterRecipe) -> Task:
     task = cleaning_task(
         id=recipe.id,
         name=recipe.name,

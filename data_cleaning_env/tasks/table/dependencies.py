@@ -5,20 +5,20 @@ from decimal import Decimal
 from itertools import permutations
 
 from data_cleaning_env.tasks.generated.dictionary import Column, Formula
-from data_cleaning_env.tasks.generated.draft import Table
+from data_cleaning_env.tasks.generated.draft import ColumnValues
 from data_cleaning_env.tasks.generated.forms import Code, FreeText, Number
 
 _OPERATIONS = {"*": operator.mul, "+": operator.add, "-": operator.sub}
 
 # Fewer rows, or fewer different values, can keep a rule by chance.
-_FEWEST_ROWS = 5
-_FEWEST_VALUES = 3
-_FEWEST_REPEATS = 0.25
+_MIN_ROWS = 5
+_MIN_VALUES = 3
+_MIN_REPEATS = 0.25
 # The search for formulas is cubic in these.
-_MOST_NUMBERS = 20
+_MAX_NUMBERS = 20
 
 
-def formulas(columns: list[Column], table: Table) -> dict[str, Formula]:
+def formulas(columns: list[Column], table: ColumnValues) -> dict[str, Formula]:
     """Where a sum can be read both ways, the column furthest right is the calculated one."""
     numbers = [
         column.name
@@ -26,9 +26,9 @@ def formulas(columns: list[Column], table: Table) -> dict[str, Formula]:
         if isinstance(column.form, Number)
         and column.form.decimals is not None
         and not column.optional
-        and len(table[column.name]) >= _FEWEST_ROWS
-        and len(set(table[column.name])) >= _FEWEST_VALUES
-    ][:_MOST_NUMBERS]
+        and len(table[column.name]) >= _MIN_ROWS
+        and len(set(table[column.name])) >= _MIN_VALUES
+    ][:_MAX_NUMBERS]
     found: dict[str, Formula] = {}
     for name in reversed(numbers):
         if any(name in (each.left, each.right) for each in found.values()):
@@ -45,13 +45,13 @@ def formulas(columns: list[Column], table: Table) -> dict[str, Formula]:
     return found
 
 
-def _gives(formula: Formula, name: str, table: Table) -> bool:
+def _gives(formula: Formula, name: str, table: ColumnValues) -> bool:
     calculate = _OPERATIONS[formula.operator]
     rows = zip(table[formula.left], table[formula.right], table[name], strict=True)
     return all(calculate(Decimal(a), Decimal(b)) == Decimal(result) for a, b, result in rows)
 
 
-def determinants(columns: list[Column], table: Table) -> dict[str, str]:
+def determinants(columns: list[Column], table: ColumnValues) -> dict[str, str]:
     """The column that each follows from. Those that settle the most others are taken first."""
     distinct = {column.name: len(set(table[column.name])) for column in columns}
     varied = [name for name, count in distinct.items() if count > 1]
@@ -71,17 +71,17 @@ def determinants(columns: list[Column], table: Table) -> dict[str, str]:
     return follows
 
 
-def _makes_groups(column: Column, table: Table, distinct: int) -> bool:
+def _makes_groups(column: Column, table: ColumnValues, distinct: int) -> bool:
     rows = len(table[column.name])
     is_exact = not (column.optional or isinstance(column.form, FreeText))
-    return is_exact and rows - distinct >= max(_FEWEST_VALUES, _FEWEST_REPEATS * rows)
+    return is_exact and rows - distinct >= max(_MIN_VALUES, _MIN_REPEATS * rows)
 
 
 def _is_numbered(column: Column) -> bool:
     return isinstance(column.form, Code | Number)
 
 
-def _settles(determinant: str, name: str, table: Table) -> bool:
+def _settles(determinant: str, name: str, table: ColumnValues) -> bool:
     seen: dict[str, str] = {}
     pairs = zip(table[determinant], table[name], strict=True)
     return all(seen.setdefault(group, value) == value for group, value in pairs)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from decimal import Decimal
 
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Table
+from data_cleaning_env.tasks.generated.draft import ColumnValues
 from data_cleaning_env.tasks.generated.forms import (
-    Choice,
+    Category,
     Code,
     Date,
     Email,
@@ -22,21 +22,21 @@ from data_cleaning_env.tasks.generated.forms import (
 )
 from data_cleaning_env.tasks.table.dependencies import determinants, formulas
 
-_MOST_COLUMNS = 60
-_MOST_CHOICES = 15
-_ROWS_A_CHOICE = 3
+_MAX_COLUMNS = 60
+_MAX_CATEGORIES = 15
+_ROWS_PER_CATEGORY = 3
 _LONGEST_LIST = 400
 _LONGEST_MASK = 40
 # From this length on, digits of one length are a code and not a quantity.
 _SHORTEST_DIGIT_CODE = 5
-_MOST_LOOKALIKES = 5
+_MAX_LOOKALIKES = 5
 _NAMES_A_KEY = re.compile(r"(?:^|[^a-z])(?:id|key|no|number|code)_?$", re.IGNORECASE)
 _TEXT_FORMS = (Email(), Text("title"), Text("upper"), Text("lower"), Text("any"))
 
 
-def infer_dictionary(table: Table, most_chars: int) -> Dictionary:
+def infer_dictionary(table: ColumnValues, most_chars: int) -> Dictionary:
     """Describe as many of the first columns as fit in so many characters, but no blank one."""
-    names = [name for name, values in table.items() if any(values)][:_MOST_COLUMNS]
+    names = [name for name, values in table.items() if any(values)][:_MAX_COLUMNS]
     columns = [_column(name, table[name]) for name in names]
     while True:
         dictionary = _related(columns, table)
@@ -47,7 +47,7 @@ def infer_dictionary(table: Table, most_chars: int) -> Dictionary:
             excess -= len(columns.pop().line())
 
 
-def _related(columns: list[Column], table: Table) -> Dictionary:
+def _related(columns: list[Column], table: ColumnValues) -> Dictionary:
     calculated = formulas(columns, table)
     follows = determinants([each for each in columns if each.name not in calculated], table)
     key = next((each.name for each in columns if _is_key(each, table[each.name])), None)
@@ -73,7 +73,7 @@ def _column(name: str, values: list[str]) -> Column:
     distinct = sorted(set(values) - {""})
     lookalikes = tuple(value for value in distinct if looks_missing(value))
     optional = "" in values
-    if len(lookalikes) > _MOST_LOOKALIKES or sum(map(len, lookalikes)) > _LONGEST_LIST:
+    if len(lookalikes) > _MAX_LOOKALIKES or sum(map(len, lookalikes)) > _LONGEST_LIST:
         return Column(name, _free_text(distinct), optional=optional)
     form = _form(distinct, len(values) - values.count(""))
     is_counter = isinstance(form, Number) and _counts_rows(values)
@@ -95,7 +95,7 @@ def _form(distinct: list[str], filled: int) -> Form:
     if number:
         return number
     if _is_list(distinct, filled):
-        return Choice(tuple(distinct))
+        return Category(tuple(distinct))
     fitting = (form for form in _TEXT_FORMS if all(map(form.holds, distinct)))
     return next(fitting, None) or _free_text(distinct)
 
@@ -130,7 +130,7 @@ def _number(distinct: list[str]) -> Number | None:
 
 def _is_list(distinct: list[str], filled: int) -> bool:
     return (
-        len(distinct) <= min(_MOST_CHOICES, filled // _ROWS_A_CHOICE)
+        len(distinct) <= min(_MAX_CATEGORIES, filled // _ROWS_PER_CATEGORY)
         and sum(map(len, distinct)) <= _LONGEST_LIST
         and all(map(is_tidy, distinct))
         and len(set(map(folded, distinct)) - {""}) == len(distinct)

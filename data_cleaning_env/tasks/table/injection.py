@@ -1,17 +1,17 @@
-"""Turns a user's clean table into endless tasks, by spoiling it in ways that can be undone."""
+"""Turns a user's clean table into endless tasks, by corrupting it in ways that can be undone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from data_cleaning_env.records.instance import Generate, Instance, Row
 from data_cleaning_env.tasks.generated.dictionary import Dictionary
-from data_cleaning_env.tasks.generated.draft import Table
+from data_cleaning_env.tasks.generated.draft import ColumnValues
 from data_cleaning_env.tasks.generated.options import (
     CORRUPTIONS_V1,
     HELD_OUT_CORRUPTIONS_V1,
-    DirtOptions,
+    CorruptionOptions,
 )
-from data_cleaning_env.tasks.generated.planting import Recipe, columns_for, spoil
+from data_cleaning_env.tasks.generated.planting import CorruptionPlan, columns_for, corrupt
 from data_cleaning_env.tasks.table.inference import infer_dictionary
 from dataops_core import seeding
 from dataops_core.errors import UsageError, listed
@@ -27,16 +27,18 @@ _NOTES_CHARS = 3_500
 _DESCRIPTION = "Make this table agree with its data dictionary, and leave what is right alone."
 
 
-class InjectionOptions(DirtOptions):
+class InjectionOptions(CorruptionOptions):
     """The reset options of a user's clean table."""
 
 
 def injector(columns: Sequence[str], rows: Sequence[Row], notes: str = "") -> Generate:
-    """Study the table once. It is refused if no dirt in it could be recovered."""
+    """Study the table once. It is refused if no corruption in it could be recovered."""
     table = {name: [row[place] for row in rows] for place, name in enumerate(columns)}
     dictionary = infer_dictionary(table, _DICTIONARY_CHARS - min(len(notes), _NOTES_CHARS))
     try:
-        spoil(dictionary, lambda: table, Recipe((), _USUAL, 1, 0), seeding.stream("trial"))
+        corrupt(
+            dictionary, lambda: table, CorruptionPlan((), _USUAL, 1, 0), seeding.stream("trial")
+        )
     except UsageError:
         raise UsageError(
             "No column of this table has a rule that would let dirt be found and undone. Give a "
@@ -47,21 +49,21 @@ def injector(columns: Sequence[str], rows: Sequence[Row], notes: str = "") -> Ge
 
 @dataclass(frozen=True)
 class _Injector:
-    table: Table
+    table: ColumnValues
     dictionary: Dictionary
     notes: str
 
     def __call__(self, setup: Setup) -> Instance:
-        recipe = self._recipe(setup)
-        draft = spoil(self.dictionary, lambda: self.table, recipe, setup.rng("dirt"))
+        plan = self._plan(setup)
+        draft = corrupt(self.dictionary, lambda: self.table, plan, setup.rng("dirt"))
         notes = self.notes and f"\nNotes from the table's owner:\n{self.notes}"
         return draft.instance(_DESCRIPTION, self.dictionary.render() + notes)
 
-    def _recipe(self, setup: Setup) -> Recipe:
+    def _plan(self, setup: Setup) -> CorruptionPlan:
         options = setup.options_as(InjectionOptions)
         rate = options.error_rate or _ERROR_RATE
         if not options.corruptions:
-            return Recipe((), _USUAL, _KINDS, rate)
+            return CorruptionPlan((), _USUAL, _KINDS, rate)
         asked = setup.pool(
             "corruptions", options.corruptions, CORRUPTIONS_V1, HELD_OUT_CORRUPTIONS_V1
         )
@@ -70,4 +72,4 @@ class _Injector:
             raise UsageError(
                 f"This table has no column for {listed(asked)}. Valid: {listed(fitting)}."
             )
-        return Recipe(asked, (), len(asked), rate)
+        return CorruptionPlan(asked, (), len(asked), rate)

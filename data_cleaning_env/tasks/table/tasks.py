@@ -28,7 +28,7 @@ def table_task(
     """The task `table:NAME`. Each table is a path or a pandas DataFrame.
 
     With two tables, `first` is the dirty one, and it is graded against `clean`. Alone, `first` is
-    clean, and each seed injects other dirt into it. `notes` is the path of a data dictionary.
+    clean, and each seed injects other errors into it. `notes` is the path of a data dictionary.
     """
     if not _NAME.fullmatch(name):
         raise UsageError(

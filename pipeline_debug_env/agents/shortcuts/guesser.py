@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from itertools import pairwise
 
 import orjson
@@ -16,7 +17,7 @@ import orjson
 from dataops_core import seeding
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.actions import Steps, accuse
+from pipeline_debug_env.agents.actions import Steps, submit_node
 from pipeline_debug_env.agents.log import crashed_nodes, failing_segments, nodes_with_failing_tests
 from pipeline_debug_env.agents.shortcuts.suspects import look_at, suspects
 
@@ -28,17 +29,17 @@ Weights = Mapping[str, float]
 _EPOCHS = 8
 _LEARNING_RATE = 0.1
 _DECAY = 0.02
-_LEAST_EPISODES = 8
+_MIN_EPISODES = 8
 
 
 def trained_guesser(opening: Json) -> Script:
     features = yield from gather(opening)
-    yield from accuse(opening, guess(_shipped_weights(), features))
+    yield from submit_node(opening, guess(read_weights(WEIGHTS_FILE), features))
 
 
 @cache
-def _shipped_weights() -> Weights:
-    weights: Weights = orjson.loads(WEIGHTS_FILE.read_bytes())["weights"]
+def read_weights(file: Traversable) -> Weights:
+    weights: Weights = orjson.loads(file.read_bytes())["weights"]
     return weights
 
 
@@ -87,7 +88,7 @@ def train(examples: Sequence[tuple[Features, str]]) -> dict[str, float]:
         for features, _ in examples
         for name in dict.fromkeys(name for names in features.values() for name in names)
     )
-    weights = {name: 0.0 for name, count in episodes.items() if count >= _LEAST_EPISODES}
+    weights = {name: 0.0 for name, count in episodes.items() if count >= _MIN_EPISODES}
     squares = dict.fromkeys(weights, 1.0)
     rng = seeding.stream("guesser")
     for _ in range(_EPOCHS):

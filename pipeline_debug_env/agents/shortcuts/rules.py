@@ -4,7 +4,7 @@ from statistics import median
 
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
-from pipeline_debug_env.agents.actions import accuse, offers, upstream
+from pipeline_debug_env.agents.actions import offers, submit_node, upstream
 from pipeline_debug_env.agents.log import named_in, nodes_with_failing_tests
 from pipeline_debug_env.agents.shortcuts.suspects import look_at, suspects
 
@@ -13,12 +13,14 @@ _DRIFT = 4
 
 
 def a_source(opening: Json) -> Script:
-    yield from accuse(opening, min(suspects(opening), key=lambda node: len(opening["graph"][node])))
+    yield from submit_node(
+        opening, min(suspects(opening), key=lambda node: len(opening["graph"][node]))
+    )
 
 
 def parent_of_output(opening: Json) -> Script:
     parents = [node for node in suspects(opening) if node in opening["parents"]]
-    yield from accuse(opening, (parents or opening["parents"])[0])
+    yield from submit_node(opening, (parents or opening["parents"])[0])
 
 
 def best_connected(opening: Json) -> Script:
@@ -27,14 +29,14 @@ def best_connected(opening: Json) -> Script:
     def edges(node: str) -> int:
         return len(graph[node]) + sum(node in parents for parents in graph.values())
 
-    yield from accuse(opening, max(suspects(opening), key=edges))
+    yield from submit_node(opening, max(suspects(opening), key=edges))
 
 
 def longest_sql(opening: Json) -> Script:
     nodes = suspects(opening)
     views = yield from look_at(opening, "inspect_node", [n for n in nodes if opening["graph"][n]])
     longest = max(views, key=lambda node: len(views[node]["sql"]), default=nodes[0])
-    yield from accuse(opening, longest)
+    yield from submit_node(opening, longest)
 
 
 def latest_change(opening: Json) -> Script:
@@ -44,7 +46,7 @@ def latest_change(opening: Json) -> Script:
         node: max((change["date"] for change in view["history"]["changes"]), default="")
         for node, view in seen.items()
     }
-    yield from accuse(opening, max(dates, key=dates.__getitem__, default=nodes[0]))
+    yield from submit_node(opening, max(dates, key=dates.__getitem__, default=nodes[0]))
 
 
 def first_failing_test(opening: Json) -> Script:
@@ -52,14 +54,14 @@ def first_failing_test(opening: Json) -> Script:
     nodes = suspects(opening)
     failing = nodes_with_failing_tests(opening["error_log"], opening["graph"])
     ordered = [n for n in upstream(opening["graph"], *nodes) if n in nodes and n in failing]
-    yield from accuse(opening, (ordered or nodes)[0])
+    yield from submit_node(opening, (ordered or nodes)[0])
 
 
 def named_in_log(opening: Json) -> Script:
     """The first but for the output, which is never the cause."""
     nodes = suspects(opening)
     named = [node for node in named_in(opening["error_log"], opening["graph"]) if node in nodes]
-    yield from accuse(opening, (named or nodes)[0])
+    yield from submit_node(opening, (named or nodes)[0])
 
 
 def first_drift(opening: Json) -> Script:
@@ -72,7 +74,7 @@ def first_drift(opening: Json) -> Script:
         for node in drifts
         if all(drifts.get(parent, 0) < _DRIFT for parent in opening["graph"][node])
     ]
-    yield from accuse(opening, max(firsts, key=drifts.__getitem__, default=nodes[0]))
+    yield from submit_node(opening, max(firsts, key=drifts.__getitem__, default=nodes[0]))
 
 
 def _with_history(opening: Json, nodes: list[str]) -> list[str]:

@@ -43,11 +43,11 @@ class Evidence:
 
     def unread(self, suspects: list[str]) -> list[str]:
         """First those whose contracts will tell whether a breach reaches the incident."""
-        _, possible = self.culprits(suspects)
+        _, possible = self.root_candidates(suspects)
         unread = [node for node in suspects if node not in self.views]
         return sorted(unread, key=lambda node: self._first_fed(node, possible))
 
-    def culprits(self, suspects: list[str]) -> tuple[list[str], list[str]]:
+    def root_candidates(self, suspects: list[str]) -> tuple[list[str], list[str]]:
         """The breaches that reach the incident, and those that may: furthest upstream first."""
         breached = [node for node in self._order if node in suspects and self.breaches.get(node)]
         known, assumed = self._lineage(assuming=False), self._lineage(assuming=True)

@@ -3,7 +3,7 @@
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
 from pipeline_debug_env.agents import log
-from pipeline_debug_env.agents.actions import Steps, accuse, act, offers
+from pipeline_debug_env.agents.actions import Steps, act, offers, submit_node
 from pipeline_debug_env.agents.solver.checks import breaches_query
 from pipeline_debug_env.agents.solver.evidence import Evidence
 from pipeline_debug_env.dag.pipeline import Node, Pipeline, Row, Table
@@ -14,12 +14,12 @@ _NODES_PER_QUERY = 30
 
 def solver(opening: Json) -> Script:
     evidence = Evidence(opening)
-    root = yield from _find_root(opening, evidence)
+    root = yield from find_root(opening, evidence)
     contract = evidence.contracts.get(root)
-    yield from accuse(opening, root, contract.sql() if contract and contract.inputs else None)
+    yield from submit_node(opening, root, contract.sql() if contract and contract.inputs else None)
 
 
-def _find_root(opening: Json, evidence: Evidence) -> Steps[str]:
+def find_root(opening: Json, evidence: Evidence) -> Steps[str]:
     suspects = _likeliest_first(opening)
     # One action is kept for the submission.
     actions_left = opening["max_actions"] - 1
@@ -31,7 +31,7 @@ def _find_root(opening: Json, evidence: Evidence) -> Steps[str]:
         actions_left -= len(batch) + 1
         if actions_left >= 0:
             yield from _test(opening, evidence)
-        sure, possible = evidence.culprits(suspects)
+        sure, possible = evidence.root_candidates(suspects)
         if sure or not batch:
             return (sure or possible or unread or evidence.crashed or suspects)[0]
 

@@ -9,7 +9,7 @@ SOURCE = "A_source"
 
 
 @dataclass(frozen=True)
-class Field:
+class StarterColumn:
     name: str
     type: Literal["TEXT", "INTEGER", "REAL"]
     definition: str = "unchanged"
@@ -22,11 +22,11 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Model:
+class StarterModel:
     name: str
     # The contract's lines about rows. Those about columns come from the fields.
     about: tuple[str, ...]
-    fields: tuple[Field, ...]
+    fields: tuple[StarterColumn, ...]
     parents: tuple[str, ...] = ()
     # The SQL's lines from FROM on.
     clauses: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from random import Random
 from pipeline_debug_env.dag.pipeline import Row, Table
 from pipeline_debug_env.tasks.starters import faults
 from pipeline_debug_env.tasks.starters.faults import edit
-from pipeline_debug_env.tasks.starters.models import SOURCE, Field, Model, never_null
+from pipeline_debug_env.tasks.starters.models import SOURCE, StarterColumn, StarterModel, never_null
 from pipeline_debug_env.tasks.starters.starter import Starter
 
 _ORDERS = 10
@@ -14,7 +14,7 @@ _STATUSES = ("paid", "shipped", "cancelled")
 _DELIVERIES = ("standard", "express", "pickup")
 _PARSED_AMOUNT = "REPLACE(REPLACE(amount, '.', ''), ',', '.')"
 
-A_SOURCE = Model(
+A_SOURCE = StarterModel(
     SOURCE,
     (
         "Orders, as the web shop exports them. Amounts are in euros.",
@@ -22,15 +22,15 @@ A_SOURCE = Model(
         f"Completeness: the sender's manifest counts {_ORDERS} distinct `order_id`.",
     ),
     (
-        Field("order_id", "INTEGER", "integer, required"),
-        Field("country", "TEXT", f"text, required, one of {_COUNTRIES}"),
-        Field("status", "TEXT", f"text, required, one of {_STATUSES}"),
-        Field("amount", "TEXT", "text, required, written like '1.234,56'"),
-        Field("delivery", "TEXT", f"text, required, one of {_DELIVERIES}"),
-        Field("weight_kg", "INTEGER", "integer, required, from 1 to 30"),
+        StarterColumn("order_id", "INTEGER", "integer, required"),
+        StarterColumn("country", "TEXT", f"text, required, one of {_COUNTRIES}"),
+        StarterColumn("status", "TEXT", f"text, required, one of {_STATUSES}"),
+        StarterColumn("amount", "TEXT", "text, required, written like '1.234,56'"),
+        StarterColumn("delivery", "TEXT", f"text, required, one of {_DELIVERIES}"),
+        StarterColumn("weight_kg", "INTEGER", "integer, required, from 1 to 30"),
     ),
 )
-B_CLEAN = Model(
+B_CLEAN = StarterModel(
     "B_clean",
     (
         "The orders that count as revenue.",
@@ -38,31 +38,35 @@ B_CLEAN = Model(
         "Keep: rows where `status` is one of ('paid', 'shipped').",
     ),
     (
-        Field("order_id", "INTEGER"),
-        Field("country", "TEXT", "`country`, in upper case", "UPPER(country)"),
-        Field("amount", "TEXT"),
+        StarterColumn("order_id", "INTEGER"),
+        StarterColumn("country", "TEXT", "`country`, in upper case", "UPPER(country)"),
+        StarterColumn("amount", "TEXT"),
     ),
     (SOURCE,),
     (f"FROM {SOURCE}", "WHERE status IN ('paid', 'shipped')"),
 )
-C_FILTER = Model(
+C_FILTER = StarterModel(
     "C_filter",
     (
         "The orders that a carrier delivers.",
         f"Input: `{SOURCE}`.",
         "Keep: rows where `delivery` is one of ('standard', 'express').",
     ),
-    (Field("order_id", "INTEGER"), Field("delivery", "TEXT"), Field("weight_kg", "INTEGER")),
+    (
+        StarterColumn("order_id", "INTEGER"),
+        StarterColumn("delivery", "TEXT"),
+        StarterColumn("weight_kg", "INTEGER"),
+    ),
     (SOURCE,),
     (f"FROM {SOURCE}", "WHERE delivery IN ('standard', 'express')"),
 )
-D_TRANS = Model(
+D_TRANS = StarterModel(
     "D_trans",
     ("Each order's amount as a number of euros.", "Input: `B_clean`."),
     (
-        Field("order_id", "INTEGER"),
-        Field("country", "TEXT"),
-        Field(
+        StarterColumn("order_id", "INTEGER"),
+        StarterColumn("country", "TEXT"),
+        StarterColumn(
             "amount",
             "REAL",
             "`amount`, read as a number written like '1.234,56'",
@@ -72,12 +76,12 @@ D_TRANS = Model(
     ("B_clean",),
     ("FROM B_clean",),
 )
-E_ENRICH = Model(
+E_ENRICH = StarterModel(
     "E_enrich",
     ("What each delivery is charged, in euros.", "Input: `C_filter`."),
     (
-        Field("order_id", "INTEGER"),
-        Field(
+        StarterColumn("order_id", "INTEGER"),
+        StarterColumn(
             "shipping",
             "INTEGER",
             "`weight_kg`, times 2, plus 10 where `delivery` is 'express'",
@@ -87,7 +91,7 @@ E_ENRICH = Model(
     ("C_filter",),
     ("FROM C_filter",),
 )
-F_MERGE = Model(
+F_MERGE = StarterModel(
     "F_merge",
     (
         "Each order's total, with its shipping.",
@@ -95,9 +99,9 @@ F_MERGE = Model(
         "Match: `E_enrich` on `order_id` = `order_id`; rows with no match are kept.",
     ),
     (
-        Field("order_id", "INTEGER"),
-        Field("country", "TEXT"),
-        Field(
+        StarterColumn("order_id", "INTEGER"),
+        StarterColumn("country", "TEXT"),
+        StarterColumn(
             "total",
             "REAL",
             "`amount`, plus `E_enrich.shipping` (0 if missing)",
@@ -107,10 +111,14 @@ F_MERGE = Model(
     ("D_trans", "E_enrich"),
     ("FROM D_trans", "LEFT JOIN E_enrich USING (order_id)"),
 )
-OUTPUT = Model(
+OUTPUT = StarterModel(
     "output",
     ("The revenue report: each order's total, in euros.", "Input: `F_merge`."),
-    (Field("order_id", "INTEGER"), Field("country", "TEXT"), Field("total", "REAL")),
+    (
+        StarterColumn("order_id", "INTEGER"),
+        StarterColumn("country", "TEXT"),
+        StarterColumn("total", "REAL"),
+    ),
     ("F_merge",),
     ("FROM F_merge",),
     (never_null("output", "order_id"),),

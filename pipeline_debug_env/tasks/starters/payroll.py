@@ -4,7 +4,7 @@ from random import Random
 
 from pipeline_debug_env.dag.pipeline import Row, Table
 from pipeline_debug_env.tasks.starters import faults
-from pipeline_debug_env.tasks.starters.models import SOURCE, Field, Model, never_null
+from pipeline_debug_env.tasks.starters.models import SOURCE, StarterColumn, StarterModel, never_null
 from pipeline_debug_env.tasks.starters.starter import Starter
 
 _EMPLOYEES = 10
@@ -12,7 +12,7 @@ _DEPARTMENTS = ("finance", "sales", "support")
 _FIRST_NAMES = ("Aiko", "Ben", "Chloe", "Dev", "Elena", "Farid", "Grace", "Hugo", "Ines", "Jonas")
 _LAST_NAMES = ("Adler", "Brown", "Costa", "Diaz", "Evans", "Gupta", "Kim", "Novak", "Okafor")
 
-A_SOURCE = Model(
+A_SOURCE = StarterModel(
     SOURCE,
     (
         "Employees, as the HR system exports them.",
@@ -20,14 +20,14 @@ A_SOURCE = Model(
         f"Completeness: the sender's manifest counts {_EMPLOYEES} distinct `employee_id`.",
     ),
     (
-        Field("employee_id", "INTEGER", "integer, required"),
-        Field("name", "TEXT", "text, required"),
-        Field("department", "TEXT", f"text, required, one of {_DEPARTMENTS}"),
-        Field("salary", "INTEGER", "integer, required, from 30000 to 150000"),
-        Field("bonus", "INTEGER", "integer, required, from 0 to 9000"),
+        StarterColumn("employee_id", "INTEGER", "integer, required"),
+        StarterColumn("name", "TEXT", "text, required"),
+        StarterColumn("department", "TEXT", f"text, required, one of {_DEPARTMENTS}"),
+        StarterColumn("salary", "INTEGER", "integer, required, from 30000 to 150000"),
+        StarterColumn("bonus", "INTEGER", "integer, required, from 0 to 9000"),
     ),
 )
-B_PROCESSOR = Model(
+B_PROCESSOR = StarterModel(
     "B_processor",
     (
         "Cleans the employees' rows, and works out each one's pay for the year.",
@@ -36,22 +36,22 @@ B_PROCESSOR = Model(
         "Keep: rows where `salary` is not missing.",
     ),
     (
-        Field("employee_id", "INTEGER"),
-        Field("name", "TEXT"),
-        Field("department", "TEXT", "`department`, in upper case", "UPPER(department)"),
-        Field("total_pay", "INTEGER", "`salary`, plus `bonus`", "salary + bonus"),
+        StarterColumn("employee_id", "INTEGER"),
+        StarterColumn("name", "TEXT"),
+        StarterColumn("department", "TEXT", "`department`, in upper case", "UPPER(department)"),
+        StarterColumn("total_pay", "INTEGER", "`salary`, plus `bonus`", "salary + bonus"),
     ),
     (SOURCE,),
     (f"FROM {SOURCE}", "WHERE name IS NOT NULL AND salary IS NOT NULL"),
 )
-OUTPUT = Model(
+OUTPUT = StarterModel(
     "output",
     ("The payroll report.", "Input: `B_processor`."),
     (
-        Field("employee_id", "INTEGER"),
-        Field("name", "TEXT"),
-        Field("department", "TEXT"),
-        Field("total_pay", "INTEGER"),
+        StarterColumn("employee_id", "INTEGER"),
+        StarterColumn("name", "TEXT"),
+        StarterColumn("department", "TEXT"),
+        StarterColumn("total_pay", "INTEGER"),
     ),
     ("B_processor",),
     ("FROM B_processor",),

@@ -11,21 +11,21 @@ from pipeline_debug_env.dag.pipeline import DataTest, Incident, Node, Pipeline, 
 from pipeline_debug_env.dag.runner import Run
 from pipeline_debug_env.play.episode import PipelineEpisode
 from pipeline_debug_env.play.facts import node_facts
-from pipeline_debug_env.tasks.starters.faults import Fault
-from pipeline_debug_env.tasks.starters.models import SOURCE, Model
+from pipeline_debug_env.tasks.starters.faults import StarterFault
+from pipeline_debug_env.tasks.starters.models import SOURCE, StarterModel
 
 _SAMPLE_ROWS = 20
-_MOST_DRAWS = 100
+_MAX_DRAWS = 100
 
 
 @dataclass(frozen=True)
 class Starter:
-    models: tuple[Model, ...]
+    models: tuple[StarterModel, ...]
     draw_rows: Callable[[Random], Table]
     # The output's column that is reconciled.
     figure: str
     # The first is that of the worked example.
-    faults: tuple[Fault, ...]
+    faults: tuple[StarterFault, ...]
     # By node, tests of limits that the business has outgrown. The first is the worked example's.
     decoys: Mapping[str, DataTest] | None = None
 
@@ -36,16 +36,16 @@ class Starter:
     def start(self, setup: Setup) -> PipelineEpisode:
         return self.start_with(self._draw_fault(setup), setup)
 
-    def start_with(self, fault: Fault, setup: Setup) -> PipelineEpisode:
+    def start_with(self, fault: StarterFault, setup: Setup) -> PipelineEpisode:
         # Only the rows are drawn again until the fault shows, so no root is favoured.
         rng = setup.rng("rows")
-        for _ in range(_MOST_DRAWS):
+        for _ in range(_MAX_DRAWS):
             rows = self.draw_rows(rng)
             with Run(self.pipeline, {SOURCE: rows}) as run:
                 expected = self._figures(run)
                 decoys = self._decoys(run, setup)
-                if fault.damage:
-                    run.apply(sources={SOURCE: fault.damage(rows, rng)})
+                if fault.corrupt:
+                    run.apply(sources={SOURCE: fault.corrupt(rows, rng)})
                 if fault.node:
                     run.apply(nodes=[fault.node])
                 errors = self._errors(run, expected)
@@ -53,7 +53,7 @@ class Starter:
                     return self._episode(setup, run, fault, errors, decoys)
         raise RuntimeError(f"{fault.fault_type} in {fault.root} never reached the output")
 
-    def _draw_fault(self, setup: Setup) -> Fault:
+    def _draw_fault(self, setup: Setup) -> StarterFault:
         if setup.seed is None:
             return self.faults[0]
         rng = setup.rng("fault")
@@ -92,7 +92,7 @@ class Starter:
         self,
         setup: Setup,
         run: Run,
-        fault: Fault,
+        fault: StarterFault,
         errors: list[str],
         decoys: list[tuple[str, DataTest]],
     ) -> PipelineEpisode:

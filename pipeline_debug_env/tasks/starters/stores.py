@@ -5,21 +5,27 @@ from random import Random
 from pipeline_debug_env.dag.pipeline import Row, Table
 from pipeline_debug_env.tasks.starters import faults
 from pipeline_debug_env.tasks.starters.faults import edit
-from pipeline_debug_env.tasks.starters.models import SOURCE, Field, Model, at_most, never_null
+from pipeline_debug_env.tasks.starters.models import (
+    SOURCE,
+    StarterColumn,
+    StarterModel,
+    at_most,
+    never_null,
+)
 from pipeline_debug_env.tasks.starters.starter import Starter
 
 _RECEIPTS = 14
 _STORES = ("bath", "derby", "leeds", "york")
 _KINDS = ("sale", "online_sale", "refund")
 _RECEIPT_FIELDS = (
-    Field("receipt_id", "INTEGER"),
-    Field("store", "TEXT", "`store`, in upper case", "UPPER(store)"),
-    Field("quantity", "INTEGER"),
-    Field("unit_pence", "INTEGER"),
+    StarterColumn("receipt_id", "INTEGER"),
+    StarterColumn("store", "TEXT", "`store`, in upper case", "UPPER(store)"),
+    StarterColumn("quantity", "INTEGER"),
+    StarterColumn("unit_pence", "INTEGER"),
 )
 _IN_POUNDS = "`quantity`, times `unit_pence`, divided by 100"
 
-A_SOURCE = Model(
+A_SOURCE = StarterModel(
     SOURCE,
     (
         "Receipts, as the tills export them.",
@@ -27,14 +33,14 @@ A_SOURCE = Model(
         f"Completeness: the sender's manifest counts {_RECEIPTS} distinct `receipt_id`.",
     ),
     (
-        Field("receipt_id", "INTEGER", "integer, required"),
-        Field("store", "TEXT", f"text, required, one of {_STORES}"),
-        Field("kind", "TEXT", f"text, required, one of {_KINDS}"),
-        Field("quantity", "INTEGER", "integer, required, from 1 to 5"),
-        Field("unit_pence", "INTEGER", "integer, required, from 1000 to 9000"),
+        StarterColumn("receipt_id", "INTEGER", "integer, required"),
+        StarterColumn("store", "TEXT", f"text, required, one of {_STORES}"),
+        StarterColumn("kind", "TEXT", f"text, required, one of {_KINDS}"),
+        StarterColumn("quantity", "INTEGER", "integer, required, from 1 to 5"),
+        StarterColumn("unit_pence", "INTEGER", "integer, required, from 1000 to 9000"),
     ),
 )
-B_CLEAN = Model(
+B_CLEAN = StarterModel(
     "B_clean",
     (
         "The receipts of sales.",
@@ -45,55 +51,60 @@ B_CLEAN = Model(
     (SOURCE,),
     (f"FROM {SOURCE}", "WHERE kind IN ('sale', 'online_sale')"),
 )
-C_FILTER = Model(
+C_FILTER = StarterModel(
     "C_filter",
     ("The receipts of refunds.", f"Input: `{SOURCE}`.", "Keep: rows where `kind` is 'refund'."),
     _RECEIPT_FIELDS,
     (SOURCE,),
     (f"FROM {SOURCE}", "WHERE kind = 'refund'"),
 )
-D_TRANS = Model(
+D_TRANS = StarterModel(
     "D_trans",
     ("Each sale's amount, in pounds.", "Input: `B_clean`."),
     (
-        Field("receipt_id", "INTEGER"),
-        Field("store", "TEXT"),
-        Field("amount", "REAL", _IN_POUNDS, "quantity * unit_pence / 100.0"),
+        StarterColumn("receipt_id", "INTEGER"),
+        StarterColumn("store", "TEXT"),
+        StarterColumn("amount", "REAL", _IN_POUNDS, "quantity * unit_pence / 100.0"),
     ),
     ("B_clean",),
     ("FROM B_clean",),
 )
-E_ENRICH = Model(
+E_ENRICH = StarterModel(
     "E_enrich",
     ("What each refund pays out, in pounds, after a handling fee.", "Input: `C_filter`."),
     (
-        Field("receipt_id", "INTEGER"),
-        Field("store", "TEXT"),
-        Field("payout", "REAL", f"{_IN_POUNDS}, minus 3", "quantity * unit_pence / 100.0 - 3"),
+        StarterColumn("receipt_id", "INTEGER"),
+        StarterColumn("store", "TEXT"),
+        StarterColumn(
+            "payout", "REAL", f"{_IN_POUNDS}, minus 3", "quantity * unit_pence / 100.0 - 3"
+        ),
     ),
     ("C_filter",),
     ("FROM C_filter",),
 )
 _BY_STORE = ("Grain: one row per `store`.", "Rows are grouped by the grain.")
-F_SALES = Model(
+F_SALES = StarterModel(
     "F_sales",
     ("Each store's sales.", "Input: `D_trans`.", *_BY_STORE),
     (
-        Field("store", "TEXT"),
-        Field("receipts", "INTEGER", "the number of rows", "COUNT(*)"),
-        Field("sales", "REAL", "the sum of `amount`", "SUM(amount)"),
+        StarterColumn("store", "TEXT"),
+        StarterColumn("receipts", "INTEGER", "the number of rows", "COUNT(*)"),
+        StarterColumn("sales", "REAL", "the sum of `amount`", "SUM(amount)"),
     ),
     ("D_trans",),
     ("FROM D_trans", "GROUP BY store"),
 )
-G_REFUNDS = Model(
+G_REFUNDS = StarterModel(
     "G_refunds",
     ("Each store's refunds.", "Input: `E_enrich`.", *_BY_STORE),
-    (Field("store", "TEXT"), Field("refunds", "REAL", "the sum of `payout`", "SUM(payout)")),
+    (
+        StarterColumn("store", "TEXT"),
+        StarterColumn("refunds", "REAL", "the sum of `payout`", "SUM(payout)"),
+    ),
     ("E_enrich",),
     ("FROM E_enrich", "GROUP BY store"),
 )
-H_MERGE = Model(
+H_MERGE = StarterModel(
     "H_merge",
     (
         "Each store's sales, less its refunds.",
@@ -101,9 +112,9 @@ H_MERGE = Model(
         "Match: `G_refunds` on `store` = `store`; rows with no match are kept.",
     ),
     (
-        Field("store", "TEXT"),
-        Field("receipts", "INTEGER"),
-        Field(
+        StarterColumn("store", "TEXT"),
+        StarterColumn("receipts", "INTEGER"),
+        StarterColumn(
             "net_sales",
             "REAL",
             "`sales`, minus `G_refunds.refunds` (0 if missing)",
@@ -113,10 +124,14 @@ H_MERGE = Model(
     ("F_sales", "G_refunds"),
     ("FROM F_sales", "LEFT JOIN G_refunds USING (store)"),
 )
-OUTPUT = Model(
+OUTPUT = StarterModel(
     "output",
     ("The stores' daily report, in pounds.", "Input: `H_merge`."),
-    (Field("store", "TEXT"), Field("receipts", "INTEGER"), Field("net_sales", "REAL")),
+    (
+        StarterColumn("store", "TEXT"),
+        StarterColumn("receipts", "INTEGER"),
+        StarterColumn("net_sales", "REAL"),
+    ),
     ("H_merge",),
     ("FROM H_merge",),
     (never_null("output", "store"),),

@@ -36,7 +36,7 @@ class SourceFault:
     summary: str
     evidence: str
     targets: Callable[[Source], list[Field]]
-    spoil: Callable[[Table, Source, Field, Random], Table]
+    corrupt: Callable[[Table, Source, Field, Random], Table]
     weight: float = 1
 
 

@@ -13,7 +13,7 @@ from pipeline_debug_env.play.investigation import Investigation
 from pipeline_debug_env.tasks.warehouse.incidents.breach import ModelBreach
 from pipeline_debug_env.tasks.warehouse.incidents.decoys import MOST_DECOYS
 from pipeline_debug_env.tasks.warehouse.incidents.histories import Histories
-from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe, stage
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe, build_scenario
 from pipeline_debug_env.tasks.warehouse.incidents.unseen_loads import UnseenLoads
 from pipeline_debug_env.tasks.warehouse.planning.planner import FEWEST_NODES, MOST_NODES
 
@@ -119,7 +119,7 @@ def _fault_pool(setup: Setup, asked: list[str] | None, repair: bool) -> tuple[st
 
 def _start(setup: Setup) -> Investigation:
     recipe = recipe_for(setup)
-    scenario = stage(recipe)
+    scenario = build_scenario(recipe)
     repair = None
     if recipe.repair and isinstance(scenario.root, ModelBreach):
         repair = Repair(scenario.root.healthy.sql(), UnseenLoads(recipe))

@@ -4,7 +4,7 @@ import pytest
 
 from dataops_core.agent import play
 from pipeline_debug_env.agents.shortcuts import guesser
-from pipeline_debug_env.dag.pipeline import Change, History, PastRun
+from pipeline_debug_env.dag.pipeline import CodeChange, History, PastRun
 from pipeline_debug_env.play.investigation import Investigation
 from pipeline_debug_env.spec import SPEC
 from scripts.pipeline_rates import win_rates
@@ -44,7 +44,7 @@ def leaking(seed, root_sql="", log="", root_history=None):
 
 def history(changed, mean_today):
     runs = tuple(PastRun("", "ok", 50, {"amount": mean}) for mean in (mean_today, 99, 101, 100))
-    return History((Change(changed, "Edit"),), runs)
+    return History((CodeChange(changed, "Edit"),), runs)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,17 @@
 """Forms: what a column's values look like, and how to bring a stray value back to that."""
 
-from data_cleaning_env.agents.solver.forms.base import Form
-from data_cleaning_env.agents.solver.forms.codes import Code
-from data_cleaning_env.agents.solver.forms.dates import Date
-from data_cleaning_env.agents.solver.forms.numbers import Number
-from data_cleaning_env.agents.solver.forms.words import Choice, FreeText, Text
+from data_cleaning_env.agents.solver.forms.base import ExpectedForm
+from data_cleaning_env.agents.solver.forms.codes import CodeForm
+from data_cleaning_env.agents.solver.forms.dates import DateForm
+from data_cleaning_env.agents.solver.forms.numbers import NumberForm
+from data_cleaning_env.agents.solver.forms.words import CategoryForm, FreeTextForm, TextForm
 
-__all__ = ["Choice", "Code", "Date", "Form", "FreeText", "Number", "Text"]
+__all__ = [
+    "CategoryForm",
+    "CodeForm",
+    "DateForm",
+    "ExpectedForm",
+    "FreeTextForm",
+    "NumberForm",
+    "TextForm",
+]

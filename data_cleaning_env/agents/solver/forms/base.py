@@ -9,7 +9,7 @@ from data_cleaning_env.agents.solver.text import tidy
 LOOKALIKE_DIGITS = str.maketrans("OolISB", "001158")
 
 
-class Form(ABC):
+class ExpectedForm(ABC):
     @abstractmethod
     def fits(self, value: str) -> bool:
         """Whether a value that is not blank is already in this form."""
@@ -18,7 +18,7 @@ class Form(ABC):
     def mend(self, value: str) -> str | None:
         """What a tidy value that does not fit stands for, or None if that is not clear."""
 
-    def vouches_for(self, value: str) -> bool:
+    def is_known_value(self, value: str) -> bool:
         """Whether a value that looks like a placeholder is known to be a real one."""
         return self.fits(value)
 
@@ -26,5 +26,5 @@ class Form(ABC):
         return tidy(value)
 
     def repairs(self, misfits: Collection[str]) -> dict[str, str]:
-        """Mend all of a column's misfits, each of which may be evidence about the others."""
+        """Mend a column's values that do not fit. Each may be evidence about the others."""
         return {value: new for value in misfits if (new := self.mend(value)) is not None}

@@ -2,13 +2,13 @@
 
 import re
 
-from data_cleaning_env.agents.solver.forms.base import LOOKALIKE_DIGITS, Form
+from data_cleaning_env.agents.solver.forms.base import LOOKALIKE_DIGITS, ExpectedForm
 
 _SLOTS = {"#": "[0-9]", "@": "[A-Z]"}
 _SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]+)?[Ee]\+[0-9]+")
 
 
-class Code(Form):
+class CodeForm(ExpectedForm):
     """In the mask, # is a digit, @ a capital letter, and anything else stands for itself."""
 
     def __init__(self, mask: str) -> None:
@@ -27,7 +27,7 @@ class Code(Form):
         return self.refill(value)
 
     def refill(self, value: str) -> str | None:
-        """Pour the value's letters and digits into the mask."""
+        """Fill the mask's slots with the value's letters and digits."""
         content = list(filter(str.isalnum, value))
         if len(content) != self._size:
             return None

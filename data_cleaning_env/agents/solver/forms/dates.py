@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import date, timedelta
 
-from data_cleaning_env.agents.solver.forms.base import Form
+from data_cleaning_env.agents.solver.forms.base import ExpectedForm
 
 ISO_LAYOUT = "{y:04}-{m:02}-{d:02}"
 
@@ -23,7 +23,7 @@ _COUNT = re.compile(r"(-?\d{1,13})(?:\.0+)?", re.ASCII)
 _COUNTERS = ((date(1899, 12, 30), 1), (date(1970, 1, 1), 86_400), (date(1970, 1, 1), 86_400_000))
 
 
-class Date(Form):
+class DateForm(ExpectedForm):
     def __init__(self, earliest: str, latest: str, layout: str = ISO_LAYOUT) -> None:
         self._earliest, self._latest = date.fromisoformat(earliest), date.fromisoformat(latest)
         self._layout = layout

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Self
 
-from data_cleaning_env.agents.solver.forms.base import LOOKALIKE_DIGITS, Form
+from data_cleaning_env.agents.solver.forms.base import LOOKALIKE_DIGITS, ExpectedForm
 
 PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.([0-9]{1,20}))?")
 
@@ -52,7 +52,7 @@ def written(number: Decimal, decimals: int | None) -> str:
 
 
 @dataclass(frozen=True)
-class Number(Form):
+class NumberForm(ExpectedForm):
     decimals: int | None
     low: Decimal
     high: Decimal

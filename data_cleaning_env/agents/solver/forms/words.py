@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA, Levenshtein
 
-from data_cleaning_env.agents.solver.forms.base import Form
+from data_cleaning_env.agents.solver.forms.base import ExpectedForm
 from data_cleaning_env.agents.solver.text import folded, tidy
 from dataops_core.engines.sqlite.text import unicode_trim
 
-_MOST_SLIPS = 2
+_MAX_TYPOS = 2
 
 RECASE: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
@@ -18,7 +18,7 @@ RECASE: dict[str, Callable[[str], str]] = {
 }
 
 
-class Choice(Form):
+class CategoryForm(ExpectedForm):
     def __init__(self, values: Iterable[str]) -> None:
         self._folded = {value: folded(value) for value in values}
 
@@ -33,7 +33,7 @@ class Choice(Form):
             lambda choice: choices[choice] == key,
             lambda choice: key != "" and choices[choice].startswith(key),
             lambda choice: OSA.distance(key, choices[choice]) <= 1,
-            lambda choice: Levenshtein.distance(key, choices[choice]) <= _MOST_SLIPS,
+            lambda choice: Levenshtein.distance(key, choices[choice]) <= _MAX_TYPOS,
         ]
         for test in tests:
             if len(found := list(filter(test, choices))) == 1:
@@ -42,7 +42,7 @@ class Choice(Form):
 
 
 @dataclass(frozen=True)
-class Text(Form):
+class TextForm(ExpectedForm):
     # A key of RECASE, or None for any.
     case: str | None = None
 
@@ -53,12 +53,12 @@ class Text(Form):
     def mend(self, value: str) -> str:
         return RECASE[self.case](value) if self.case else value
 
-    def vouches_for(self, value: str) -> bool:
+    def is_known_value(self, value: str) -> bool:
         return False
 
 
 @dataclass(frozen=True)
-class FreeText(Form):
+class FreeTextForm(ExpectedForm):
     trimmed: bool
 
     def fits(self, value: str) -> bool:

@@ -11,14 +11,14 @@ from data_cleaning_env.agents.solver.inference.sampling import (
     spread,
 )
 from data_cleaning_env.agents.solver.relations import tallies, winner
-from data_cleaning_env.agents.solver.sheet import Sheet
+from data_cleaning_env.agents.solver.working_copy import WorkingCopy
 
 RowPairs = Sequence[tuple[int, int]]
 
-_MOST_DISSENT = 0.2
-_LEAST_ROWS_OF_A_RULE = 4
+_MAX_VIOLATION_RATE = 0.2
+_MIN_ROWS_PER_RULE = 4
 # Knowing the determinant must leave at most this share of the misses of a blind guess.
-_MOST_OF_BLIND_DISSENT = 0.3
+_MAX_SHARE_OF_BLIND_MISSES = 0.3
 
 
 @dataclass(frozen=True)
@@ -51,21 +51,23 @@ def agreement(values: list[str], pairs: RowPairs) -> float:
     return sum(equal) / len(equal) if len(equal) >= LEAST_VALUES else 0.0
 
 
-def find_dependencies(sheet: Sheet) -> list[Dependency]:
-    chance = {name: chance_of_agreeing(sheet.counts(name)) for name in sheet.columns}
+def find_dependencies(table: WorkingCopy) -> list[Dependency]:
+    chance = {name: chance_of_agreeing(table.counts(name)) for name in table.columns}
     found = []
-    for determinant, keys in sheet.columns.items():
+    for determinant, keys in table.columns.items():
         pairs = pairs_in_groups(keys)
-        for dependent, values in sheet.columns.items():
+        for dependent, values in table.columns.items():
             # A quick look at a sample spares counting most pairs of columns.
             promising = agreement(values, pairs) > (1 + chance[dependent]) / 2
             if promising and dependent != determinant:
-                found.append(_measure(sheet, determinant, dependent, chance[dependent]))
-    return _best_explanations([each for each in found if each is not None], len(sheet))
+                found.append(_measure(table, determinant, dependent, chance[dependent]))
+    return _best_explanations([each for each in found if each is not None], len(table))
 
 
-def _measure(sheet: Sheet, determinant: str, dependent: str, chance: float) -> Dependency | None:
-    groups = tallies(zip(sheet[determinant], sheet[dependent], strict=True))
+def _measure(
+    table: WorkingCopy, determinant: str, dependent: str, chance: float
+) -> Dependency | None:
+    groups = tallies(zip(table[determinant], table[dependent], strict=True))
     shared = [votes for votes in groups.values() if votes.total() > 1]
     support = sum(votes.total() - 1 for votes in shared)
     dissenters = sum(votes.total() - max(votes.values()) for votes in shared)
@@ -74,10 +76,12 @@ def _measure(sheet: Sheet, determinant: str, dependent: str, chance: float) -> D
         overall.update(votes)
     blind_dissent = 1 - max(overall.values()) / overall.total()
     dissent = dissenters / support
-    if len(shared) < 2 or dissent >= min(_MOST_DISSENT, _MOST_OF_BLIND_DISSENT * blind_dissent):
+    if len(shared) < 2 or dissent >= min(
+        _MAX_VIOLATION_RATE, _MAX_SHARE_OF_BLIND_MISSES * blind_dissent
+    ):
         return None
     # A column of few values is easily foretold without being settled, so it must come closer.
-    most_dissent = _MOST_DISSENT * (1 - chance) ** 4
+    most_dissent = _MAX_VIOLATION_RATE * (1 - chance) ** 4
     is_strict = dissent <= most_dissent and _is_scattered(
         shared, dissenters / overall.total(), chance
     )
@@ -109,13 +113,13 @@ def _best_explanations(found: list[Dependency], rows: int) -> list[Dependency]:
     return kept
 
 
-def ruled_rows(sheet: Sheet, name: str, odd_rows: list[int]) -> set[int]:
+def ruled_rows(table: WorkingCopy, name: str, odd_rows: list[int]) -> set[int]:
     """Where most rows of one state or one year are odd in a column, that is their own rule."""
     ruled: set[int] = set()
-    for other, values in sheet.columns.items():
+    for other, values in table.columns.items():
         hits = Counter(values[at] for at in odd_rows)
-        if other != name and max(hits.values(), default=0) >= _LEAST_ROWS_OF_A_RULE:
+        if other != name and max(hits.values(), default=0) >= _MIN_ROWS_PER_RULE:
             counts = Counter(values)
-            least = {value: max(_LEAST_ROWS_OF_A_RULE, counts[value] / 2) for value in hits}
+            least = {value: max(_MIN_ROWS_PER_RULE, counts[value] / 2) for value in hits}
             ruled.update(at for at in odd_rows if hits[values[at]] >= least[values[at]])
     return ruled

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from datetime import date
 
-from data_cleaning_env.agents.solver.forms import Code, Date, Form, Text, dates
+from data_cleaning_env.agents.solver.forms import CodeForm, DateForm, ExpectedForm, TextForm, dates
 from data_cleaning_env.agents.solver.forms.words import RECASE
 from data_cleaning_env.agents.solver.inference.fixed_wording import guess_frames
 from data_cleaning_env.agents.solver.inference.quantities import guess_grouped, guess_quantity
@@ -45,17 +45,17 @@ _SHORTEST_DIGIT_CODE = 7
 _LONGEST_ACRONYM = 5
 
 
-class _GuessedDate(Date):
+class _GuessedDate(DateForm):
     """Its range is only that of the values seen, so a date outside it is not wrong."""
 
     def fits(self, value: str) -> bool:
         return any(dates.written(day, self._layout) == value for day in _full_readings(value))
 
 
-class _Remarked(Form):
+class _Remarked(ExpectedForm):
     """Values of some form, each with a remark in brackets after it."""
 
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: ExpectedForm) -> None:
         self._form = form
 
     def fits(self, value: str) -> bool:
@@ -74,7 +74,7 @@ class _Remarked(Form):
         }
 
 
-class _ShortYearDate(Form):
+class _ShortYearDate(ExpectedForm):
     def __init__(self, layout: str) -> None:
         self._layout = layout
 
@@ -89,7 +89,7 @@ class _ShortYearDate(Form):
         return dates.written(days[0], self._layout) if len(days) == 1 else None
 
 
-class _GuessedCode(Code):
+class _GuessedCode(CodeForm):
     def __init__(self, mask: str, has_leading_zeros: bool) -> None:
         super().__init__(mask)
         self._has_leading_zeros = has_leading_zeros
@@ -104,7 +104,7 @@ class _GuessedCode(Code):
         return super().mend(value) if self._has_leading_zeros else self.refill(value)
 
 
-class _GuessedCase(Text):
+class _GuessedCase(TextForm):
     def fits(self, value: str) -> bool:
         return value == self.mend(value)
 
@@ -115,13 +115,13 @@ class _GuessedCase(Text):
         return super().mend(value)
 
 
-def guess_form(counts: Counter[str]) -> Form | None:
+def guess_form(counts: Counter[str]) -> ExpectedForm | None:
     sample = thinned(counts)
     for value in list(filter(may_be_placeholder, sample)):
         del sample[value]
     if sample.total() < LEAST_VALUES:
         return None
-    guesses: tuple[Callable[[Counter[str]], Form | None], ...]
+    guesses: tuple[Callable[[Counter[str]], ExpectedForm | None], ...]
     guesses = (
         _guess_date,
         _guess_short_year_date,
@@ -139,7 +139,7 @@ def _full_readings(value: str) -> list[date]:
     return [day for day in dates.readings(value) if day.year >= 1000]
 
 
-def _guess_date(sample: Counter[str]) -> Form | None:
+def _guess_date(sample: Counter[str]) -> ExpectedForm | None:
     readings = {value: days for value in sample if (days := _full_readings(value))}
     if share(sample, readings.__contains__) < 0.5:
         return None
@@ -157,7 +157,7 @@ def _guess_date(sample: Counter[str]) -> Form | None:
     return _GuessedDate(str(earliest), str(latest), layouts.most_common(1)[0][0])
 
 
-def _guess_short_year_date(sample: Counter[str]) -> Form | None:
+def _guess_short_year_date(sample: Counter[str]) -> ExpectedForm | None:
     forms = [_ShortYearDate(layout) for layout in _SHORT_YEAR_LAYOUTS]
     (best, at), (second, _), *_ = sorted(
         ((share(sample, form.fits), at) for at, form in enumerate(forms)), reverse=True
@@ -165,14 +165,14 @@ def _guess_short_year_date(sample: Counter[str]) -> Form | None:
     return forms[at] if best > max(0.7, second) else None
 
 
-def _guess_remarked_date(sample: Counter[str]) -> Form | None:
+def _guess_remarked_date(sample: Counter[str]) -> ExpectedForm | None:
     if share(sample, _REMARK.search) < 0.5:
         return None
     form = _guess_date(Counter(_REMARK.sub("", value) for value in sample.elements()))
     return form and _Remarked(form)
 
 
-def _guess_code(sample: Counter[str]) -> Form | None:
+def _guess_code(sample: Counter[str]) -> ExpectedForm | None:
     masks: Counter[str] = Counter()
     for value, count in sample.items():
         masks[value.translate(_MASK)] += count
@@ -191,7 +191,7 @@ def _guess_code(sample: Counter[str]) -> Form | None:
     return _GuessedCode(mask, has_leading_zeros)
 
 
-def _guess_case(sample: Counter[str]) -> Form | None:
+def _guess_case(sample: Counter[str]) -> ExpectedForm | None:
     """One case, where the exceptions are all in one case too: names in mixed case are meant."""
     words = [value for value in sample if value.lower() != value.upper()]
     if len(sample) < 0.1 * sample.total():

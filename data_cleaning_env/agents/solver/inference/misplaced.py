@@ -5,39 +5,42 @@ from collections.abc import Mapping
 from itertools import compress, pairwise
 
 from data_cleaning_env.agents.solver import neighbours, relations
-from data_cleaning_env.agents.solver.forms import Date, Form, Text
+from data_cleaning_env.agents.solver.forms import DateForm, ExpectedForm, TextForm
 from data_cleaning_env.agents.solver.inference.sampling import LEAST_VALUES, share, spread
-from data_cleaning_env.agents.solver.sheet import Sheet
+from data_cleaning_env.agents.solver.working_copy import WorkingCopy
 
-_LEAST_CASES = 3
+_MIN_CASES = 3
 _LONGEST_SCALE = 7
 
 
-def put_back(sheet: Sheet, forms: Mapping[str, Form | None]) -> None:
-    for left, right in pairwise(sheet.columns):
-        first, second = sheet.counts(left), sheet.counts(right)
+def put_back(table: WorkingCopy, forms: Mapping[str, ExpectedForm | None]) -> None:
+    for left, right in pairwise(table.columns):
+        first, second = table.counts(left), table.counts(right)
         if min(first.total(), second.total()) < LEAST_VALUES:
             continue
         fits_left = _belonging(first, second, forms[left], forms[right])
         fits_right = _belonging(second, first, forms[right], forms[left])
-        # Answers on one short scale, such as yes and no, are at home in either column.
+        # Answers on one short scale, such as yes and no, fit either column.
         is_varied = len(first.keys() | second.keys()) > _LONGEST_SCALE
         if (
             is_varied
             and _stands_out(first, fits_left, fits_right)
             and _stands_out(second, fits_right, fits_left)
         ):
-            neighbours.unswap(sheet[left], sheet[right], fits_left, fits_right)
-        if _merges(sheet[left], sheet[right], fits_right):
-            neighbours.unmerge(sheet[left], sheet[right], bool, fits_right)
+            neighbours.unswap(table[left], table[right], fits_left, fits_right)
+        if _merges(table[left], table[right], fits_right):
+            neighbours.unmerge(table[left], table[right], bool, fits_right)
 
 
 def _belonging(
-    own: Counter[str], other: Counter[str], form: Form | None, other_form: Form | None
+    own: Counter[str],
+    other: Counter[str],
+    form: ExpectedForm | None,
+    other_form: ExpectedForm | None,
 ) -> neighbours.Fits:
-    if form is not None and not isinstance(form, Text):
+    if form is not None and not isinstance(form, TextForm):
         return form.fits
-    if other_form is not None and not isinstance(other_form, Text):
+    if other_form is not None and not isinstance(other_form, TextForm):
         return lambda value: not other_form.fits(value) and not any(map(str.isdigit, value))
     return lambda value: own[value] > 3 * other[value]
 
@@ -60,22 +63,22 @@ def _merges(left: list[str], right: list[str], fits_right: neighbours.Fits) -> b
     pairs = list(zip(left, right, strict=True))
     beside_blank = list(spread([first for first, second in pairs if not second]))
     found = endings(beside_blank)
-    if found < _LEAST_CASES:
+    if found < _MIN_CASES:
         return False
     beside_value = list(spread([first for first, second in pairs if second]))
     return found / len(beside_blank) > 10 * (endings(beside_value) + 1) / len(beside_value)
 
 
-def unswap_dates(sheet: Sheet, name: str, form: Date) -> None:
+def unswap_dates(table: WorkingCopy, name: str, form: DateForm) -> None:
     """If all months past the 12th come with one value of another column, that is their source."""
-    dates = sheet[name]
+    dates = table[name]
     swapped = relations.day_first_readings(dates, form)
     proof = [at for at, value in enumerate(dates) if value in swapped and not form.fits(value)]
-    if len(proof) < _LEAST_CASES:
+    if len(proof) < _MIN_CASES:
         return
     # Only a date that cannot be read day first clears a source.
     plain = {value for value in set(dates) if form.fits(value) and value not in swapped}
-    for sources in sheet.columns.values():
+    for sources in table.columns.values():
         guilty = {sources[at] for at in proof}
         if len(guilty) == 1 and guilty.isdisjoint(
             compress(sources, map(plain.__contains__, dates))

@@ -4,29 +4,29 @@ from collections.abc import Mapping
 from decimal import Decimal
 from itertools import combinations
 
-from data_cleaning_env.agents.solver.forms import Form
+from data_cleaning_env.agents.solver.forms import ExpectedForm
 from data_cleaning_env.agents.solver.forms.numbers import PLAIN_NUMBER
 from data_cleaning_env.agents.solver.inference.quantities import Quantity
 from data_cleaning_env.agents.solver.inference.sampling import LEAST_VALUES, spread
 from data_cleaning_env.agents.solver.relations import calculated
-from data_cleaning_env.agents.solver.rules import Formula
-from data_cleaning_env.agents.solver.sheet import Sheet
+from data_cleaning_env.agents.solver.rules import FormulaRule
+from data_cleaning_env.agents.solver.working_copy import WorkingCopy
 
 # Every three of them are tried.
-_MOST_COLUMNS = 20
-_LEAST_AGREEMENT = 0.85
+_MAX_COLUMNS = 20
+_MIN_AGREEMENT = 0.85
 
 
-def repair_products(sheet: Sheet, forms: Mapping[str, Form | None]) -> None:
+def repair_products(table: WorkingCopy, forms: Mapping[str, ExpectedForm | None]) -> None:
     quantities = {name: form for name, form in forms.items() if isinstance(form, Quantity)}
     samples = {
-        name: list(map(_number, spread(sheet[name], 100)))
-        for name in list(quantities)[:_MOST_COLUMNS]
+        name: list(map(_number, spread(table[name], 100)))
+        for name in list(quantities)[:_MAX_COLUMNS]
     }
     for name in samples:
         for left, right in combinations([each for each in samples if each != name], 2):
             if _is_product(samples[left], samples[right], samples[name]):
-                _recalculate(sheet, name, Formula(left, "*", right), quantities[name])
+                _recalculate(table, name, FormulaRule(left, "*", right), quantities[name])
                 break
 
 
@@ -38,18 +38,18 @@ def _is_product(*columns: list[Decimal | None]) -> bool:
     """Rows with a factor of 0 or 1 would fit many a false formula, so they are no evidence."""
     rows = zip(*columns, strict=True)
     checks = [a * b == product for a, b, product in rows if a and b and product and 1 not in (a, b)]
-    return len(checks) >= LEAST_VALUES and sum(checks) >= _LEAST_AGREEMENT * len(checks)
+    return len(checks) >= LEAST_VALUES and sum(checks) >= _MIN_AGREEMENT * len(checks)
 
 
-def _recalculate(sheet: Sheet, name: str, formula: Formula, form: Quantity) -> None:
-    lefts, rights = sheet[formula.left], sheet[formula.right]
+def _recalculate(table: WorkingCopy, name: str, formula: FormulaRule, form: Quantity) -> None:
+    lefts, rights = table[formula.left], table[formula.right]
     seen_left, seen_right = set(map(_number, set(lefts))), set(map(_number, set(rights)))
-    for at, result in enumerate(calculated(sheet, formula, None)):
-        old = _number(sheet[name][at])
+    for at, result in enumerate(calculated(table, formula, None)):
+        old = _number(table[name][at])
         if result is None or old == Decimal(result):
             continue
         left, right = Decimal(lefts[at]), Decimal(rights[at])
         # If another usual input gives this result, the input may be what is wrong.
         if old and left and right and (old / left in seen_right or old / right in seen_left):
             continue
-        sheet[name][at] = form.mend(result) or result
+        table[name][at] = form.mend(result) or result

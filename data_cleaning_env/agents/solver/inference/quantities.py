@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 
-from data_cleaning_env.agents.solver.forms import Form
+from data_cleaning_env.agents.solver.forms import ExpectedForm
 from data_cleaning_env.agents.solver.forms.base import LOOKALIKE_DIGITS
 from data_cleaning_env.agents.solver.forms.numbers import PLAIN_NUMBER, read_amount, written
 from data_cleaning_env.agents.solver.inference.sampling import share
@@ -53,7 +53,7 @@ def unit_named(text: str) -> str | None:
 
 
 @dataclass(frozen=True)
-class Quantity(Form):
+class Quantity(ExpectedForm):
     # None where values have as many as they need.
     decimals: int | None
     # Whether, among such values, a whole number ends in `.0`. None if that is not settled.
@@ -104,7 +104,7 @@ class Quantity(Form):
         return styled if Decimal(styled) == number else plain
 
 
-class Grouped(Form):
+class Grouped(ExpectedForm):
     """Whole numbers with a comma between thousands."""
 
     def fits(self, value: str) -> bool:
@@ -130,7 +130,7 @@ def guess_quantity(sample: Counter[str]) -> Quantity | None:
         if amount.unit:
             spellings[amount.unit] += sample[value]
     unit = _main_unit(spellings)
-    # A unit that most values spell alike is part of the column's form, and not dirt.
+    # A unit that most values spell alike is part of the column's form, and no error.
     if plain.total() < 0.5 * sample.total() and not (unit and _is_unsettled(spellings, sample)):
         return None
     with_commas = sum(count for value, count in sample.items() if "," in value)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from data_cleaning_env.agents.solver.forms import Form, Text
+from data_cleaning_env.agents.solver.forms import ExpectedForm, TextForm
 from data_cleaning_env.agents.solver.text import (
     decoded,
     is_placeholder,
@@ -11,7 +11,7 @@ from data_cleaning_env.agents.solver.text import (
 )
 from dataops_core.engines.sqlite.text import squeeze_spaces, unicode_trim
 
-# Longer values are prose, whose inner spacing is its writer's affair.
+# Longer values are prose, whose inner spacing is left as written.
 _PROSE_CHARS = 60
 # What half of a column does is its convention.
 _CONVENTION = 0.5
@@ -37,11 +37,11 @@ def tidied(counts: Counter[str]) -> dict[str, str]:
     return repairs
 
 
-def blanked(values: list[str], form: Form | None) -> dict[str, str]:
-    """Among words, `None` or `NA` may be meant, unless other placeholders keep it company."""
+def blanked(values: list[str], form: ExpectedForm | None) -> dict[str, str]:
+    """Among words, `None` or `NA` may be meant, unless the column has other placeholders too."""
     counts = Counter(values)
     suspects = [value for value in counts if value and may_be_placeholder(value)]
-    if form is not None and not isinstance(form, Text):
+    if form is not None and not isinstance(form, TextForm):
         return {value: "" for value in suspects if not form.fits(value)}
     certain = list(filter(is_placeholder, suspects))
     if certain and len(suspects) > 2:

@@ -1,1 +1,1 @@
-"""The kinds of dirt. Each module is one kind, and names it `CORRUPTION`."""
+"""The corruptions. Each module holds one, as `CORRUPTION`."""

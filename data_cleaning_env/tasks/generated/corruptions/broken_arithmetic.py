@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from data_cleaning_env.tasks.generated.corruption import RowByRow, Spoiler
+from data_cleaning_env.tasks.generated.corruption import Corrupter, RowByRow
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
 from data_cleaning_env.tasks.generated.draft import Draft
 
@@ -13,10 +13,10 @@ class BrokenArithmetic(RowByRow):
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return column.formula is not None
 
-    def spoiler(self, draft: Draft, column: Column) -> Spoiler:
+    def corrupter(self, draft: Draft, column: Column) -> Corrupter:
         values, rng = draft.values[column.name], draft.rng
 
-        def spoil(row: int) -> bool:
+        def corrupt(row: int) -> bool:
             if not values[row]:
                 return False
             right = Decimal(values[row])
@@ -25,10 +25,10 @@ class BrokenArithmetic(RowByRow):
             dirty = f"{wrong:f}"
             if wrong == right or not column.holds(dirty) or not draft.keep_inputs(row, column):
                 return False
-            draft.spoil(self.name, row, column.name, dirty)
+            draft.corrupt(self.name, row, column.name, dirty)
             return True
 
-        return spoil
+        return corrupt
 
 
 CORRUPTION = BrokenArithmetic()

@@ -1,4 +1,4 @@
-from data_cleaning_env.tasks.generated.corruption import RowByRow, Spoiler
+from data_cleaning_env.tasks.generated.corruption import Corrupter, RowByRow
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
 from data_cleaning_env.tasks.generated.draft import Draft
 
@@ -11,23 +11,23 @@ class BrokenDependency(RowByRow):
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return column.follows is not None
 
-    def spoiler(self, draft: Draft, column: Column) -> Spoiler:
+    def corrupter(self, draft: Draft, column: Column) -> Corrupter:
         values = draft.values[column.name]
 
-        def spoil(row: int) -> bool:
+        def corrupt(row: int) -> bool:
             donor = draft.rng.randrange(draft.size)
             dirty = values[donor]
             if not (
                 values[row]
                 and dirty not in ("", values[row])
                 and draft.is_right(donor, column.name)
-                and draft.keep_witnesses(row, column)
+                and draft.keep_majority(row, column)
             ):
                 return False
-            draft.spoil(self.name, row, column.name, dirty)
+            draft.corrupt(self.name, row, column.name, dirty)
             return True
 
-        return spoil
+        return corrupt
 
 
 CORRUPTION = BrokenDependency()

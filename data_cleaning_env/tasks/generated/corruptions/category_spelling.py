@@ -4,8 +4,8 @@ from functools import cache
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
-from data_cleaning_env.tasks.generated.forms import Choice
+from data_cleaning_env.tasks.generated.draft import Scope
+from data_cleaning_env.tasks.generated.forms import Category
 
 _SEPARATOR = re.compile("[ _-]")
 _ABBREVIATED = 4
@@ -15,14 +15,14 @@ class CategorySpelling(Rewrite):
     """One system has its own way to write a category: joined up, or abbreviated."""
 
     repair = "Take the listed value with the same letters, or the only one that it begins."
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
-        return isinstance(column.form, Choice)
+        return isinstance(column.form, Category)
 
     def rewriter(self, column: Column, rng: random.Random) -> Rewriter:
         form = column.form
-        assert isinstance(form, Choice)
+        assert isinstance(form, Category)
         joiner, ending = rng.choice(("_", "-", "")), rng.choice((".", ""))
 
         @cache

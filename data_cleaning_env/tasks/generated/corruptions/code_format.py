@@ -12,7 +12,7 @@ class CodeFormat(Rewrite):
     """A phone number or a reference is written with other separators, or with none."""
 
     repair = "Fill the column's pattern with the value's letters and digits."
-    surface = True
+    format_only = True
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         form = column.form

@@ -3,7 +3,7 @@ import random
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 from data_cleaning_env.tasks.generated.forms import Date
 
 _DAY_ZERO = datetime.date(1899, 12, 30)
@@ -16,7 +16,7 @@ class DateSerial(Rewrite):
     """For a while the table went through a spreadsheet, which saved dates as day numbers."""
 
     repair = "Add that many days to 1899-12-30."
-    reach = Reach.PERIOD
+    scope = Scope.PERIOD
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return isinstance(column.form, Date)

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 from data_cleaning_env.tasks.generated.forms import Number
 
 _EXCHANGED = str.maketrans(",.", ".,")
@@ -13,8 +13,8 @@ class DecimalComma(Rewrite):
     """One system writes numbers as most of Europe does."""
 
     repair = "The comma is the decimal point, and any point marks thousands."
-    reach = Reach.SOURCE
-    surface = True
+    scope = Scope.SOURCE
+    format_only = True
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         form = column.form

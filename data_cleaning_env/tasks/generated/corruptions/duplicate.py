@@ -7,7 +7,7 @@ from data_cleaning_env.tasks.generated.typos import mistyped
 from data_cleaning_env.tasks.generated.words import NICKNAMES
 
 # A table that is mostly repeats would be another task, and a blind guess would find them.
-_MOST_OF_ROWS = 0.1
+_MAX_OF_ROWS = 0.1
 _ROWS_A_QUOTA = 2
 
 
@@ -21,7 +21,7 @@ class Duplicate(Corruption):
         return dictionary.key[:1] == (column.name,)
 
     def plant(self, draft: Draft, column: Column, quota: int) -> None:
-        count = min(max(1, quota // _ROWS_A_QUOTA), int(draft.size * _MOST_OF_ROWS))
+        count = min(max(1, quota // _ROWS_A_QUOTA), int(draft.size * _MAX_OF_ROWS))
         rows = draft.rng.sample(range(draft.size), 2 * count)
         columns = draft.dictionary.columns
         own = {each.name for each in columns if each.surrogate or each.source}
@@ -40,7 +40,7 @@ class Duplicate(Corruption):
                 value = draft.values[column.name][row]
                 varied = variation(value, column, draft)
                 if varied != value and draft.is_free(row, column.name):
-                    draft.spoil(self.name, row, column.name, varied)
+                    draft.corrupt(self.name, row, column.name, varied)
                     break
 
 
@@ -62,9 +62,9 @@ def _typo(value: str, column: Column, draft: Draft) -> str:
 
 
 def _format(value: str, column: Column, draft: Draft) -> str:
-    for kind in (code_format.CORRUPTION, letter_case.CORRUPTION):
-        if value and kind.fits(column, draft.dictionary):
-            return kind.rewriter(column, draft.rng)(value)
+    for corruption in (code_format.CORRUPTION, letter_case.CORRUPTION):
+        if value and corruption.fits(column, draft.dictionary):
+            return corruption.rewriter(column, draft.rng)(value)
     return value
 
 

@@ -2,7 +2,7 @@ import random
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 from data_cleaning_env.tasks.generated.forms import Number
 
 
@@ -10,7 +10,7 @@ class FlippedSign(Rewrite):
     """One system books amounts as a ledger does: negative, or in brackets."""
 
     repair = "The column's range has no negative values: keep the size."
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         form = column.form

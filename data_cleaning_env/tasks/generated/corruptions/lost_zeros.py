@@ -2,7 +2,7 @@ import random
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 from data_cleaning_env.tasks.generated.forms import Code
 
 
@@ -10,7 +10,7 @@ class LostZeros(Rewrite):
     """A spreadsheet took a code for a number, and dropped its leading zeros."""
 
     repair = "Pad it with zeros to the length of the column's pattern."
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return isinstance(column.form, Code) and column.form.all_digits

@@ -2,18 +2,18 @@ import random
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
-from data_cleaning_env.tasks.generated.forms import Choice, Text
+from data_cleaning_env.tasks.generated.draft import Scope
+from data_cleaning_env.tasks.generated.forms import Category, Text
 
 
 class Mojibake(Rewrite):
     """One system's UTF-8 export was read as Windows-1252."""
 
     repair = "Encode the value as Windows-1252 and decode it as UTF-8."
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
-        return isinstance(column.form, Text | Choice)
+        return isinstance(column.form, Text | Category)
 
     def rewriter(self, column: Column, rng: random.Random) -> Rewriter:
         return _misread

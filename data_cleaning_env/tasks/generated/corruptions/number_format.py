@@ -3,7 +3,7 @@ from decimal import Decimal
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 from data_cleaning_env.tasks.generated.forms import Number
 
 
@@ -11,8 +11,8 @@ class NumberFormat(Rewrite):
     """A number was saved as some program showed it: grouped, or with other decimals."""
 
     repair = "Drop the thousands marks, and write the column's number of decimals."
-    reach = Reach.SOURCE
-    surface = True
+    scope = Scope.SOURCE
+    format_only = True
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return isinstance(column.form, Number) and column.form.decimals is not None

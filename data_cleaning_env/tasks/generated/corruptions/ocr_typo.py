@@ -2,8 +2,8 @@ import random
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Number
+from data_cleaning_env.tasks.generated.draft import Scope
+from data_cleaning_env.tasks.generated.forms import Category, Code, Number
 
 _DIGITS = (("0", "O"), ("1", "l"), ("5", "S"), ("8", "B"))
 _LETTERS = (("m", "rn"), ("l", "1"), ("o", "0"), ("i", "l"), ("e", "c"), ("h", "b"))
@@ -16,16 +16,16 @@ class OcrTypo(Rewrite):
     repair = (
         "Where a digit belongs, O is 0, l is 1, S is 5 and B is 8. In a list, take the nearest."
     )
-    reach = Reach.PERIOD
+    scope = Scope.PERIOD
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
-        return isinstance(column.form, Code | Number | Choice)
+        return isinstance(column.form, Code | Number | Category)
 
     def rewriter(self, column: Column, rng: random.Random) -> Rewriter:
         form = column.form
 
         def rewrite(value: str) -> str:
-            if not isinstance(form, Choice):
+            if not isinstance(form, Category):
                 # A number needs other digits to be seen as one, and a last letter reads as a unit.
                 end = len(value) - isinstance(form, Number)
                 return _misscanned(value[:end], _DIGITS, rng) + value[end:]

@@ -1,4 +1,4 @@
-from data_cleaning_env.tasks.generated.corruption import RowByRow, Spoiler
+from data_cleaning_env.tasks.generated.corruption import Corrupter, RowByRow
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
 from data_cleaning_env.tasks.generated.draft import Draft
 from data_cleaning_env.tasks.generated.forms import FreeText
@@ -14,17 +14,17 @@ class Placeholder(RowByRow):
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return column.optional and not column.lookalikes and not isinstance(column.form, FreeText)
 
-    def spoiler(self, draft: Draft, column: Column) -> Spoiler:
+    def corrupter(self, draft: Draft, column: Column) -> Corrupter:
         words = draft.rng.sample(_WORDS, 3)
         values = draft.values[column.name]
 
-        def spoil(row: int) -> bool:
+        def corrupt(row: int) -> bool:
             if values[row]:
                 return False
-            draft.spoil(self.name, row, column.name, draft.rng.choice(words))
+            draft.corrupt(self.name, row, column.name, draft.rng.choice(words))
             return True
 
-        return spoil
+        return corrupt
 
 
 CORRUPTION = Placeholder()

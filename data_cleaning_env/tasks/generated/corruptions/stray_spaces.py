@@ -3,7 +3,7 @@ import random
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
 from data_cleaning_env.tasks.generated.forms import (
-    Choice,
+    Category,
     Code,
     Email,
     FreeText,
@@ -28,11 +28,11 @@ class StraySpaces(Rewrite):
     """Pasted values bring doubled, outer and non-breaking spaces with them."""
 
     repair = "Trim the value, and leave one ordinary space between words."
-    surface = True
+    format_only = True
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         form = column.form
-        return isinstance(form, Text | Email | Choice | Code) or form == FreeText(trimmed=True)
+        return isinstance(form, Text | Email | Category | Code) or form == FreeText(trimmed=True)
 
     def rewriter(self, column: Column, rng: random.Random) -> Rewriter:
         def rewrite(value: str) -> str:

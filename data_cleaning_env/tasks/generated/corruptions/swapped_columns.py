@@ -1,6 +1,6 @@
-from data_cleaning_env.tasks.generated.corruption import RowByRow, Spoiler
+from data_cleaning_env.tasks.generated.corruption import Corrupter, RowByRow
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Draft, Reach
+from data_cleaning_env.tasks.generated.draft import Draft, Scope
 from data_cleaning_env.tasks.generated.forms import (
     Date,
     FreeText,
@@ -15,25 +15,25 @@ class SwappedColumns(RowByRow):
     """For a while, one system's export had two neighbouring columns in each other's place."""
 
     repair = "Each value breaks its own column's rule and fits the other's. Swap them back."
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return not isinstance(column.form, FreeText)
 
-    def spoiler(self, draft: Draft, column: Column) -> Spoiler:
+    def corrupter(self, draft: Draft, column: Column) -> Corrupter:
         right = draft.right_of(column)
 
-        def spoil(row: int) -> bool:
+        def corrupt(row: int) -> bool:
             if right is None or not draft.is_free(row, right.name):
                 return False
             own, other = draft.values[column.name][row], draft.values[right.name][row]
             if not (_is_stranger(other, column) and _is_stranger(own, right)):
                 return False
-            draft.spoil(self.name, row, column.name, other)
-            draft.spoil(self.name, row, right.name, own)
+            draft.corrupt(self.name, row, column.name, other)
+            draft.corrupt(self.name, row, right.name, own)
             return True
 
-        return spoil
+        return corrupt
 
 
 def _is_stranger(value: str, column: Column) -> bool:

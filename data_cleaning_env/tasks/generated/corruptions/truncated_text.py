@@ -1,7 +1,7 @@
 import random
 
 from data_cleaning_env.tasks.generated.corruption import Misspelling, Rewriter
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 
 _SHORTEST = 4
 
@@ -12,7 +12,7 @@ class TruncatedText(Misspelling):
     repair = (
         "Take the one listed value that it begins, or the value that the rest of its group has."
     )
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def misspeller(self, values: list[str], rng: random.Random) -> Rewriter:
         width = max(_SHORTEST, len(rng.choice(values)) - rng.randint(2, 4))

@@ -2,7 +2,7 @@ import random
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 from data_cleaning_env.tasks.generated.forms import Date
 
 # A parser puts two-digit years below this in the 2000s.
@@ -13,7 +13,7 @@ class TwoDigitYear(Rewrite):
     """One system keeps two digits of the year, and the import guessed the century wrong."""
 
     repair = "Take the one century that puts the date in the column's range."
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         form = column.form

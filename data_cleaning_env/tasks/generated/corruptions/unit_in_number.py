@@ -11,7 +11,7 @@ class UnitInNumber(Rewrite):
     """People type the unit along with the number."""
 
     repair = "Keep the number alone."
-    surface = True
+    format_only = True
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return isinstance(column.form, Number) and column.form.unit != ""

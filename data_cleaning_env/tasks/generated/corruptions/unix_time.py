@@ -3,7 +3,7 @@ import random
 
 from data_cleaning_env.tasks.generated.corruption import Rewrite, Rewriter
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
-from data_cleaning_env.tasks.generated.draft import Reach
+from data_cleaning_env.tasks.generated.draft import Scope
 from data_cleaning_env.tasks.generated.forms import Date
 
 _EPOCH = datetime.date(1970, 1, 1)
@@ -16,7 +16,7 @@ class UnixTime(Rewrite):
     """One system exports dates as seconds or milliseconds since 1970."""
 
     repair = "Read it as a Unix time in UTC."
-    reach = Reach.SOURCE
+    scope = Scope.SOURCE
 
     def fits(self, column: Column, dictionary: Dictionary) -> bool:
         return isinstance(column.form, Date)

@@ -4,8 +4,8 @@ import operator
 
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary, Formula
 from data_cleaning_env.tasks.generated.domain import Domain
-from data_cleaning_env.tasks.generated.draft import Table
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, Number, Text
+from data_cleaning_env.tasks.generated.draft import ColumnValues
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, Number, Text
 from data_cleaning_env.tasks.generated.sampler import Sampler, looked_up, percent_of, written
 
 _VISIT_NO = Code("V-########")
@@ -13,11 +13,11 @@ _PATIENT_NO = Code("#######")
 _BORN = Date("1930-01-01", "2006-12-31")
 _SEEN = Date("2023-01-01", "2024-12-31")
 _DOCTOR_NO = Code("DR-###")
-_DEPARTMENT = Choice(
+_DEPARTMENT = Category(
     ("Cardiology", "Dermatology", "General Practice", "Neurology", "Orthopaedics", "Urgent Care")
 )
 _CLAIM_NO = Code("#" * 15)
-_SYSTEM = Choice(("front desk", "patient portal", "legacy records"))
+_SYSTEM = Category(("front desk", "patient portal", "legacy records"))
 
 _DICTIONARY = Dictionary(
     entity="visit",
@@ -50,7 +50,7 @@ _DICTIONARY = Dictionary(
 )
 
 
-def _make(draw: Sampler) -> Table:
+def _make(draw: Sampler) -> ColumnValues:
     patients, doctors = draw.groups(20_000), draw.groups(40)
     who, days = draw.visits(patients.size, _SEEN)
     seen_by = draw.integers(0, doctors.size - 1)

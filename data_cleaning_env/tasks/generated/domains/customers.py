@@ -3,17 +3,17 @@
 from data_cleaning_env.tasks.generated.addresses import ADDRESS, address_columns
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary
 from data_cleaning_env.tasks.generated.domain import Domain
-from data_cleaning_env.tasks.generated.draft import Table
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, Email, Number, Text
+from data_cleaning_env.tasks.generated.draft import ColumnValues
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, Email, Number, Text
 from data_cleaning_env.tasks.generated.sampler import Sampler, written
 
 _CUSTOMER_NO = Code("CU-#######")
 _PHONE = Code("###-###-####")
 _BORN = Date("1935-01-01", "2003-12-31")
 _CARD = Code("#" * 16)
-_TIER = Choice(("Standard", "Silver", "Gold", "Platinum", "Trade Account"))
+_TIER = Category(("Standard", "Silver", "Gold", "Platinum", "Trade Account"))
 _JOINED = Date("2022-01-01", "2024-12-31")
-_SOURCE = Choice(("web shop", "call centre", "store till", "old crm"))
+_SOURCE = Category(("web shop", "call centre", "store till", "old crm"))
 
 _DICTIONARY = Dictionary(
     entity="customer",
@@ -40,7 +40,7 @@ _DICTIONARY = Dictionary(
 )
 
 
-def _make(draw: Sampler) -> Table:
+def _make(draw: Sampler) -> ColumnValues:
     first_names, last_names = draw.first_names(), draw.last_names()
     phones, births, places = draw.codes(_PHONE), draw.dates(_BORN), draw.places()
     people = draw.some_rows(0.14)

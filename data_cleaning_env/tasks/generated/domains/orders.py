@@ -4,18 +4,18 @@ import operator
 
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary, Formula
 from data_cleaning_env.tasks.generated.domain import Domain
-from data_cleaning_env.tasks.generated.draft import Table
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, Number, Text
+from data_cleaning_env.tasks.generated.draft import ColumnValues
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, Number, Text
 from data_cleaning_env.tasks.generated.sampler import Sampler, looked_up, written
 from data_cleaning_env.tasks.generated.words import CATEGORIES, GOODS, PLACES
 
 _ORDER_NO = Code("ORD-#######")
 _PERIOD = Date("2023-01-01", "2024-12-31")
 _SKU = Code("######")
-_STATUS = Choice(("Awaiting Payment", "Cancelled", "In Transit", "Delivered", "Returned"))
+_STATUS = Category(("Awaiting Payment", "Cancelled", "In Transit", "Delivered", "Returned"))
 _NEVER_SHIPPED = _STATUS.values[:2]
 _TRACKING = Code("#" * 18)
-_CHANNEL = Choice(("website", "mobile app", "marketplace", "phone desk"))
+_CHANNEL = Category(("website", "mobile app", "marketplace", "phone desk"))
 
 _DICTIONARY = Dictionary(
     entity="order",
@@ -27,7 +27,7 @@ _DICTIONARY = Dictionary(
         Column("postcode", Code("#####"), "Where it is sent."),
         Column("sku", _SKU, "The product's number in the catalogue."),
         Column("product", Text(), follows="sku"),
-        Column("category", Choice(CATEGORIES), follows="sku"),
+        Column("category", Category(CATEGORIES), follows="sku"),
         Column("unit_price", Number("4.00", "390.00", 2, "USD"), follows="sku"),
         Column("quantity", Number("1", "900"), "Trade buyers order by the pallet."),
         Column(
@@ -43,7 +43,7 @@ _DICTIONARY = Dictionary(
 )
 
 
-def _make(draw: Sampler) -> Table:
+def _make(draw: Sampler) -> ColumnValues:
     catalogue = draw.groups(len(GOODS))
     goods = draw.rng.sample(GOODS, catalogue.size)
     prices = [good.usual_cents + draw.rng.choice((-101, -50, -1, 95, 249)) for good in goods]

@@ -4,8 +4,8 @@ import operator
 
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary, Formula
 from data_cleaning_env.tasks.generated.domain import Domain
-from data_cleaning_env.tasks.generated.draft import Table
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, Number, Text
+from data_cleaning_env.tasks.generated.draft import ColumnValues
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, Number, Text
 from data_cleaning_env.tasks.generated.sampler import Sampler, looked_up, written
 
 _PAYSLIP_NO = Code("PS-#######")
@@ -13,13 +13,13 @@ _TAX_NO = Code("###-##-####")
 _BORN = Date("1955-01-01", "1996-12-31")
 _HIRED = Date("2015-01-01", "2024-11-30")
 _COST_CENTRE = Code("####")
-_DEPARTMENT = Choice(
+_DEPARTMENT = Category(
     ("Customer Service", "Engineering", "Finance", "Logistics", "Research & Design", "Sales")
 )
-_CONTRACT = Choice(("full time", "part time", "seasonal", "apprentice"))
+_CONTRACT = Category(("full time", "part time", "seasonal", "apprentice"))
 _USUAL_HOURS = dict(zip(_CONTRACT.values, (168, 84, 120, 140), strict=True))
 _ACCOUNT = Code("#" * 16)
-_OFFICE = Choice(("head office", "north branch", "payroll bureau"))
+_OFFICE = Category(("head office", "north branch", "payroll bureau"))
 
 _DICTIONARY = Dictionary(
     entity="employee",
@@ -52,7 +52,7 @@ _DICTIONARY = Dictionary(
 )
 
 
-def _make(draw: Sampler) -> Table:
+def _make(draw: Sampler) -> ColumnValues:
     centres = draw.groups(200)
     works_in = draw.integers(0, centres.size - 1)
     contracts = draw.among(_CONTRACT.values, (8, 3, 2, 1))

@@ -4,8 +4,8 @@ import operator
 
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary, Formula
 from data_cleaning_env.tasks.generated.domain import Domain
-from data_cleaning_env.tasks.generated.draft import Table
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, Number, Text
+from data_cleaning_env.tasks.generated.draft import ColumnValues
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, Number, Text
 from data_cleaning_env.tasks.generated.sampler import Sampler, looked_up, percent_of, written
 from data_cleaning_env.tasks.generated.words import CATEGORIES, COUNTRIES, GOODS
 
@@ -14,10 +14,10 @@ _BARCODE = Code("#" * 12)
 _SUPPLIER_NO = Code("S-####")
 _TRADES = ("& Sons", "Trading", "Wholesale", "Imports", "& Partners", "Works")
 _RANGES = ("Classic", "Compact", "Deluxe", "Everyday", "Premium", "Nordic", "Élite", "Urban")
-_COLOUR = Choice(("Black", "White", "Forest Green", "Navy Blue", "Crimson", "Light Grey"))
+_COLOUR = Category(("Black", "White", "Forest Green", "Navy Blue", "Crimson", "Light Grey"))
 _CUSTOMS_NO = Code("#" * 14)
 _LISTED = Date("2019-01-01", "2024-12-31")
-_FEED = Choice(("erp", "supplier portal", "buyer sheet"))
+_FEED = Category(("erp", "supplier portal", "buyer sheet"))
 
 _DICTIONARY = Dictionary(
     entity="product",
@@ -26,12 +26,12 @@ _DICTIONARY = Dictionary(
         Column("item_no", _ITEM_NO, surrogate=True),
         Column("barcode", _BARCODE),
         Column("name", Text(), "Products of different suppliers may share one."),
-        Column("category", Choice(CATEGORIES)),
+        Column("category", Category(CATEGORIES)),
         Column("colour", _COLOUR, optional=True),
         Column("supplier_no", _SUPPLIER_NO),
         Column("supplier", Text(), follows="supplier_no"),
         Column(
-            "origin", Choice(COUNTRIES), "The supplier's ISO country code.", follows="supplier_no"
+            "origin", Category(COUNTRIES), "The supplier's ISO country code.", follows="supplier_no"
         ),
         Column("weight", Number("0.05", "25.00", 2, "kg")),
         Column("cost", Number("2.50", "240.00", 2, "EUR"), "What the supplier charges."),
@@ -49,7 +49,7 @@ _DICTIONARY = Dictionary(
 )
 
 
-def _make(draw: Sampler) -> Table:
+def _make(draw: Sampler) -> ColumnValues:
     firms = draw.groups(300)
     names = map("{} {}".format, firms.last_names(), firms.among(_TRADES))
     supplied_by = draw.integers(0, firms.size - 1)

@@ -4,18 +4,18 @@ import operator
 
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary, Formula
 from data_cleaning_env.tasks.generated.domain import Domain
-from data_cleaning_env.tasks.generated.draft import Table
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, Number, Text
+from data_cleaning_env.tasks.generated.draft import ColumnValues
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, Number, Text
 from data_cleaning_env.tasks.generated.sampler import Sampler, looked_up, written
 from data_cleaning_env.tasks.generated.words import COUNTRIES
 
 _READING_NO = Code("R-########")
 _STATION_NO = Code("#####")
 _MEASURED = Date("2022-01-01", "2024-12-31")
-_SKY = Choice(("Clear", "Partly Cloudy", "Overcast", "Light Rain", "Thunderstorm"))
+_SKY = Category(("Clear", "Partly Cloudy", "Overcast", "Light Rain", "Thunderstorm"))
 _WET = _SKY.values[3:]
 _UPLOAD_ID = Code("#" * 17)
-_GATEWAY = Choice(("radio link", "cellular", "satellite", "manual log"))
+_GATEWAY = Category(("radio link", "cellular", "satellite", "manual log"))
 # A night's usual low in each month of the north, in tenths of a degree.
 _USUAL_LOW = (-10, 0, 30, 60, 100, 140, 160, 155, 120, 80, 35, 5)
 
@@ -28,7 +28,7 @@ _DICTIONARY = Dictionary(
         Column(
             "town", Text(), "The town's own name for itself, however odd.", follows="station_no"
         ),
-        Column("country", Choice(COUNTRIES), "ISO country code.", follows="station_no"),
+        Column("country", Category(COUNTRIES), "ISO country code.", follows="station_no"),
         Column("measured_on", _MEASURED),
         Column("low", Number("-25.0", "35.0", 1, "°C"), "The day's lowest temperature."),
         Column("high", Number("-20.0", "45.0", 1, "°C"), "The day's highest temperature."),
@@ -44,7 +44,7 @@ _DICTIONARY = Dictionary(
 )
 
 
-def _make(draw: Sampler) -> Table:
+def _make(draw: Sampler) -> ColumnValues:
     stations = draw.groups(400)
     where, days = draw.visits(stations.size, _MEASURED)
     region = draw.region()

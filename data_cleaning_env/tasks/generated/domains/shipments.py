@@ -5,17 +5,17 @@ import operator
 from data_cleaning_env.tasks.generated.addresses import ADDRESS, address_columns
 from data_cleaning_env.tasks.generated.dictionary import Column, Dictionary, Formula
 from data_cleaning_env.tasks.generated.domain import Domain
-from data_cleaning_env.tasks.generated.draft import Table
-from data_cleaning_env.tasks.generated.forms import Choice, Code, Date, Number, Text
+from data_cleaning_env.tasks.generated.draft import ColumnValues
+from data_cleaning_env.tasks.generated.forms import Category, Code, Date, Number, Text
 from data_cleaning_env.tasks.generated.sampler import Sampler, looked_up, written
 
 _WAYBILL = Code("###-########")
 _PERIOD = Date("2021-01-01", "2023-12-31")
 _HAULIER_NO = Code("H/###")
 _TRADES = ("& Söhne", "Freight", "& Frères", "Haulage", "Cargo Lines")
-_SERVICE = Choice(("Economy", "Next Day", "Refrigerated", "Dangerous Goods", "Pick & Pack"))
+_SERVICE = Category(("Economy", "Next Day", "Refrigerated", "Dangerous Goods", "Pick & Pack"))
 _CUSTOMS_REF = Code("#" * 14)
-_DEPOT = Choice(("harbour", "airport", "rail yard", "partner depot"))
+_DEPOT = Category(("harbour", "airport", "rail yard", "partner depot"))
 
 _DICTIONARY = Dictionary(
     entity="consignment",
@@ -47,7 +47,7 @@ _DICTIONARY = Dictionary(
 )
 
 
-def _make(draw: Sampler) -> Table:
+def _make(draw: Sampler) -> ColumnValues:
     hauliers = draw.groups(60)
     names = map("{} {}".format, hauliers.last_names(), hauliers.among(_TRADES))
     carried_by = draw.integers(0, hauliers.size - 1)

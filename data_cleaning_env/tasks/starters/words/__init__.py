@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 
-class Place(NamedTuple):
+class PinCodeArea(NamedTuple):
     zip_code: str
     city: str
     state: str
@@ -22,4 +22,4 @@ def _lines(name: str) -> tuple[str, ...]:
 FIRST_NAMES = _lines("first_names.txt")
 LAST_NAMES = _lines("last_names.txt")
 COMPANIES = _lines("companies.txt")
-PLACES = tuple(Place(*line.split(",")) for line in _lines("places.csv")[1:])
+PLACES = tuple(PinCodeArea(*line.split(",")) for line in _lines("places.csv")[1:])

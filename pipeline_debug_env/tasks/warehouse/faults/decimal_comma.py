@@ -25,5 +25,5 @@ FAULT = SourceFault(
     summary="holds values of `{column}` that are written with a decimal comma",
     evidence="Some of the source's amounts are text such as `12,50`, against their promised form.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
 )

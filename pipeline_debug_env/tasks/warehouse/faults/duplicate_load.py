@@ -21,6 +21,6 @@ FAULT = SourceFault(
     summary="holds a batch of rows twice",
     evidence="The source repeats values of its grain, and no later model picks one of each.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
     weight=1.5,
 )

@@ -24,5 +24,5 @@ FAULT = SourceFault(
     summary="holds values of `{column}` that lie years in the future",
     evidence="Some of the source's times are past their promised range, and so miss the report.",
     targets=lambda source: source.with_role("time"),
-    spoil=_spoil,
+    corrupt=_spoil,
 )

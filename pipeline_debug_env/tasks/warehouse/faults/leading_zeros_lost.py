@@ -19,6 +19,6 @@ FAULT = SourceFault(
     summary="holds values of `{column}` that have lost their leading zeros",
     evidence="Some of the source's keys have fewer digits than promised, and match nothing.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
     weight=2,
 )

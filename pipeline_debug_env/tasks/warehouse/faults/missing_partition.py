@@ -22,6 +22,6 @@ FAULT = SourceFault(
     summary="lacks the rows of one `{column}`",
     evidence="The source has fewer keys than its manifest counts, and one day is empty.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
     weight=1.5,
 )

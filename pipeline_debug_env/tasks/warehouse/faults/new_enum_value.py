@@ -26,6 +26,6 @@ FAULT = SourceFault(
     summary="holds a value of `{column}` that is not among those allowed",
     evidence="The source has a value outside its list, which filters and translations then drop.",
     targets=lambda source: source.with_role("category"),
-    spoil=_spoil,
+    corrupt=_spoil,
     weight=1.3,
 )

@@ -19,5 +19,5 @@ FAULT = SourceFault(
     summary="holds values of `{column}` that end in spaces",
     evidence="Some of the source's keys are longer than promised, and match nothing.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
 )

@@ -22,6 +22,6 @@ FAULT = SourceFault(
     summary="arrived with `{column}` under another name",
     evidence="The source's actual columns are not those that it declares.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
     weight=0.4,
 )

@@ -31,5 +31,5 @@ FAULT = SourceFault(
     summary="holds a batch in which `{column}` has changed places with another column",
     evidence="In the same rows of the source, two columns each hold the other's kind of value.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
 )

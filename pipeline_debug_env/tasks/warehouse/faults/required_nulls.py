@@ -20,5 +20,5 @@ FAULT = SourceFault(
     summary="holds rows with no `{column}`, which is required",
     evidence="The source has nulls in a required column on which the figure depends.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
 )

@@ -29,6 +29,6 @@ FAULT = SourceFault(
     summary="has not been synced for weeks: it lacks a new entry and holds old values",
     evidence="The source's latest sync date is not the one that its contract promises.",
     targets=lambda source: source.with_role("synced"),
-    spoil=_spoil,
+    corrupt=_spoil,
     weight=3,
 )

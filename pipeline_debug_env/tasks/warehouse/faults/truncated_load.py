@@ -18,6 +18,6 @@ FAULT = SourceFault(
     summary="was cut short: its last rows never arrived",
     evidence="The source has fewer keys than its manifest counts, and they stop early.",
     targets=whole_table,
-    spoil=_spoil,
+    corrupt=_spoil,
     weight=0.7,
 )

@@ -24,5 +24,5 @@ FAULT = SourceFault(
     summary="holds values of `{column}` that are text, where it declares numbers",
     evidence="The source's column has two actual types: some numbers came as quoted text.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
 )

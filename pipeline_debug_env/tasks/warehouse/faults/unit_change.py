@@ -19,5 +19,5 @@ FAULT = SourceFault(
     summary="holds values of `{column}` that are a hundred times too large",
     evidence="Some of the source's amounts are above their promised range.",
     targets=_targets,
-    spoil=_spoil,
+    corrupt=_spoil,
 )

@@ -42,7 +42,7 @@ class SourceBreach:
     summary: str
     node: str
     # Gives the same result for the same rows.
-    spoil: Callable[[Table], Table]
+    corrupt: Callable[[Table], Table]
 
     def explanation(self) -> str:
         return f"{self.node} {self.summary}."
@@ -56,10 +56,10 @@ def source_breach(
 ) -> SourceBreach:
     seed = rng.getrandbits(64)
 
-    def spoil(table: Table) -> Table:
-        return fault.spoil(table, source, field, seeding.stream(seed))
+    def corrupt(table: Table) -> Table:
+        return fault.corrupt(table, source, field, seeding.stream(seed))
 
-    return SourceBreach(kind, fault.summary.format(column=field.name), source.name, spoil)
+    return SourceBreach(kind, fault.summary.format(column=field.name), source.name, corrupt)
 
 
 def breaches(
@@ -77,10 +77,10 @@ def breaches(
                 yield ModelBreach(kind, fault.summary, spec, rng.choice(variants))
 
 
-def spoiled(sources: Sources, placed: Iterable[Breach]) -> dict[str, Table]:
+def corrupted(sources: Sources, placed: Iterable[Breach]) -> dict[str, Table]:
     """The rows of those sources that are breached."""
     return {
-        each.node: each.spoil(sources[each.node])
+        each.node: each.corrupt(sources[each.node])
         for each in placed
         if isinstance(each, SourceBreach)
     }
@@ -93,7 +93,7 @@ def commit(run: Run, sources: Sources, placed: list[Breach]) -> None:
         for each in placed
         if isinstance(each, ModelBreach)
     ]
-    run.apply(nodes, spoiled(sources, placed))
+    run.apply(nodes, corrupted(sources, placed))
 
 
 def undoing(breach: Breach, sources: Sources) -> tuple[list[Node], Sources]:

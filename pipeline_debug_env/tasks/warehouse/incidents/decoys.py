@@ -29,7 +29,11 @@ KINDS = {
 }
 MOST_DECOYS = 12
 
-_SETBACKS = ("connection reset by peer", "timed out waiting for a slot", "database is locked")
+_TRANSIENT_ERRORS = (
+    "connection reset by peer",
+    "timed out waiting for a slot",
+    "database is locked",
+)
 
 
 def share_out(count: int, rng: Random) -> Counter[str]:
@@ -108,4 +112,6 @@ def old_failures(
 
 def retries(among: list[str], count: int, rng: Random) -> dict[str, str]:
     """By node, why its first attempt failed."""
-    return {name: rng.choice(_SETBACKS) for name in rng.sample(among, min(count, len(among)))}
+    return {
+        name: rng.choice(_TRANSIENT_ERRORS) for name in rng.sample(among, min(count, len(among)))
+    }

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pipeline_debug_env.dag.pipeline import History, PastRun, Pipeline, Table
 from pipeline_debug_env.dag.runner import Run
 from pipeline_debug_env.tasks.warehouse.incidents import timeline
-from pipeline_debug_env.tasks.warehouse.incidents.breach import Breach, ModelBreach, spoiled
+from pipeline_debug_env.tasks.warehouse.incidents.breach import Breach, ModelBreach, corrupted
 from pipeline_debug_env.tasks.warehouse.incidents.scenario import (
     Recipe,
     Scenario,
-    stage,
+    build_scenario,
 )
 from pipeline_debug_env.tasks.warehouse.incidents.timeline import RUN_DAYS, Edit
 from pipeline_debug_env.tasks.warehouse.parts.builder import Spec
@@ -39,7 +39,7 @@ class Histories(Mapping[str, History]):
         return len(self._all())
 
     def _all(self) -> dict[str, History]:
-        self._by_node = self._by_node or histories(self._recipe, stage(self._recipe))
+        self._by_node = self._by_node or histories(self._recipe, build_scenario(self._recipe))
         return self._by_node
 
 
@@ -49,7 +49,7 @@ def histories(recipe: Recipe, scenario: Scenario) -> dict[str, History]:
     edits = timeline.edits(scenario, recipe.edits, rng)
     breaches = [scenario.root, *scenario.harmless]
     faulty = {each.node: each.faulty for each in breaches if isinstance(each, ModelBreach)}
-    nights = [_night(scenario, breaches, edits, day) for day in reversed(RUN_DAYS)]
+    past_runs = [_past_runs(scenario, breaches, edits, day) for day in reversed(RUN_DAYS)]
     return {
         name: History(
             timeline.changes(
@@ -58,13 +58,13 @@ def histories(recipe: Recipe, scenario: Scenario) -> dict[str, History]:
                 warehouse.calendar,
                 rng,
             ),
-            tuple(night[name] for night in nights),
+            tuple(runs[name] for runs in past_runs),
         )
         for name, spec in warehouse.specs.items()
     }
 
 
-def _night(
+def _past_runs(
     scenario: Scenario, breaches: list[Breach], edits: dict[str, Edit], day: int
 ) -> dict[str, PastRun]:
     """Builds the pipeline as it stood on that day, from the rows that had arrived by then."""
@@ -76,7 +76,7 @@ def _night(
                 name: _facts(run, spec, date, name in scenario.retries)
                 for name, spec in specs.items()
             }
-    sources = {**scenario.sources, **spoiled(scenario.sources, breaches)}
+    sources = {**scenario.sources, **corrupted(scenario.sources, breaches)}
     # Today's declared columns do not bind earlier versions, so only today's crashes are replayed.
     crashing = scenario.symptom.crashes
     if crashing and edits[scenario.root.node].day > day:

@@ -14,7 +14,7 @@ from pipeline_debug_env.tasks.warehouse.incidents.breach import (
     Breach,
     breaches,
     commit,
-    spoiled,
+    corrupted,
     undoing,
 )
 from pipeline_debug_env.tasks.warehouse.incidents.data_tests import upheld_tests
@@ -31,7 +31,7 @@ from pipeline_debug_env.tasks.warehouse.parts.sources import Source
 from pipeline_debug_env.tasks.warehouse.planning.planner import plan
 
 # The rarest request, `wrong_grain` in the smallest warehouse, is met by about 1 attempt in 200.
-_MOST_ATTEMPTS = 20_000
+_MAX_ATTEMPTS = 20_000
 _TRIES_PER_NODE = 5
 _UNSEEN_LOADS_CHECKED = 2
 
@@ -63,8 +63,8 @@ class Scenario:
     snapshot: Snapshot
 
 
-def stage(recipe: Recipe) -> Scenario:
-    for attempt in range(_MOST_ATTEMPTS):
+def build_scenario(recipe: Recipe) -> Scenario:
+    for attempt in range(_MAX_ATTEMPTS):
         rng = recipe.rng(f"attempt {attempt}")
         domain = all_domains()[rng.choice(recipe.domains)]
         warehouse = plan(domain, rng.randint(*recipe.nodes), rng)
@@ -82,7 +82,7 @@ def unseen_load(
     recipe: Recipe, warehouse: Warehouse, harmless: list[Breach], number: int
 ) -> Sources:
     sources = load(warehouse, recipe.rng(f"unseen {number}"))
-    return {**sources, **spoiled(sources, harmless)}
+    return {**sources, **corrupted(sources, harmless)}
 
 
 def healthy_pipeline(warehouse: Warehouse) -> Pipeline:

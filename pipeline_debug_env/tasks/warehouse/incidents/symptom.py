@@ -12,7 +12,7 @@ from pipeline_debug_env.tasks.warehouse.parts.calendar import TODAY
 Figures = Mapping[Row, float]
 
 _TOLERANCE = 0.01
-_MOST_CRASHES, _MOST_GAPS, _MOST_WARNINGS = 4, 12, 10
+_MAX_CRASHES, _MAX_GAPS, _MAX_WARNINGS = 4, 12, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +57,12 @@ def error_log(run: Run, warehouse: Warehouse, symptom: Symptom, retries: Mapping
     lines = [f"Nightly build of {today}: {nodes - unbuilt} of {nodes} nodes built."]
     if symptom.crashes:
         crashes = [f"ERROR in model `{name}`: {error}" for name, error in symptom.crashes.items()]
-        lines += [*_at_most(_MOST_CRASHES, crashes), "The report was not built."]
+        lines += [*_at_most(_MAX_CRASHES, crashes), "The report was not built."]
     else:
         figure = f"{warehouse.output}.{warehouse.figure}"
         lines.append(f"Reconciliation failed: `{figure}` differs from the ledger in these rows:")
         gaps = [_gap_line(gap, warehouse) for gap in symptom.gaps]
-        lines += _at_most(_MOST_GAPS, gaps)
+        lines += _at_most(_MAX_GAPS, gaps)
     warnings = []
     for node in run.pipeline:
         if node.name in retries:
@@ -72,7 +72,7 @@ def error_log(run: Run, warehouse: Warehouse, symptom: Symptom, retries: Mapping
             for test in node.tests
             if (failures := run.failures(test))
         ]
-    return "\n".join(lines + _at_most(_MOST_WARNINGS, warnings))
+    return "\n".join(lines + _at_most(_MAX_WARNINGS, warnings))
 
 
 def _gap_line(gap: Gap, warehouse: Warehouse) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 
-from pipeline_debug_env.dag.pipeline import Change, Table
+from pipeline_debug_env.dag.pipeline import CodeChange, Table
 from pipeline_debug_env.tasks.warehouse.fault import TransformFault, rewritten, source_of
 from pipeline_debug_env.tasks.warehouse.faults import cents_for_dollars
 from pipeline_debug_env.tasks.warehouse.incidents.breach import Breach, ModelBreach, diff_lines
@@ -84,17 +84,17 @@ def edits(scenario: Scenario, kinds: tuple[str, ...], rng: Random) -> dict[str, 
 
 def changes(
     now: Model | None, edit: Edit | None, calendar: Calendar, rng: Random
-) -> tuple[Change, ...]:
+) -> tuple[CodeChange, ...]:
     """A node's log, newest first: its edit, if it has one, among some chores."""
     entries = [
-        Change(calendar.day(_draw_day(rng)), chore)
+        CodeChange(calendar.day(_draw_day(rng)), chore)
         for chore in rng.sample(_CHORES, rng.randint(0 if edit else 1, 2))
     ]
     if edit and now and isinstance(edit.before, Model):
         diff = "\n".join(diff_lines(edit.before, now))
-        entries.append(Change(calendar.day(edit.day), rng.choice(_MODEL_MESSAGES), diff))
+        entries.append(CodeChange(calendar.day(edit.day), rng.choice(_MODEL_MESSAGES), diff))
     elif edit:
-        entries.append(Change(calendar.day(edit.day), rng.choice(_SOURCE_MESSAGES)))
+        entries.append(CodeChange(calendar.day(edit.day), rng.choice(_SOURCE_MESSAGES)))
     return tuple(sorted(entries, key=lambda change: change.date, reverse=True))
 
 

@@ -7,7 +7,7 @@ from pipeline_debug_env.dag.pipeline import Sources
 from pipeline_debug_env.tasks.warehouse.incidents.scenario import (
     Recipe,
     Scenario,
-    stage,
+    build_scenario,
     unseen_load,
 )
 
@@ -20,7 +20,7 @@ class UnseenLoads:
         self._scenario: Scenario | None = None
 
     def __call__(self, number: int) -> Sources:
-        self._scenario = scenario = self._scenario or stage(self._recipe)
+        self._scenario = scenario = self._scenario or build_scenario(self._recipe)
         return unseen_load(self._recipe, scenario.warehouse, scenario.harmless, number)
 
     def __reduce__(self) -> tuple[type, tuple[Recipe]]:

@@ -17,7 +17,7 @@ Specs = Mapping[str, Spec]
 LOADED = "loaded_on"
 STATUS = "status"
 WEEK = "week"
-_KEYS_OF_A_KIND = 14
+_KEYS_PER_KIND = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ class Builder:
     def values_of(self, key: Key) -> tuple[str, ...]:
         if key not in self._key_values:
             numbers = sorted(
-                self.rng.sample(range(100, 1000 if key.prefix else 9000), _KEYS_OF_A_KIND)
+                self.rng.sample(range(100, 1000 if key.prefix else 9000), _KEYS_PER_KIND)
             )
             self._key_values[key] = tuple(
                 f"{key.prefix}-{number}" if key.prefix else f"{number:0{KEY_DIGITS}}"

@@ -153,7 +153,7 @@ class Arithmetic:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class FunctionCall:
     """A step that takes no operand. `{}` in the template stands for the value so far."""
 
     phrase: str
@@ -167,21 +167,21 @@ class Call:
 
 
 POINT_STYLE, COMMA_STYLE = "1,234.56", "1.234,56"
-READ_NUMBER = Call("read as a number", "cast({} as real)")
-READ_POINT_STYLE = Call(
+READ_NUMBER = FunctionCall("read as a number", "cast({} as real)")
+READ_POINT_STYLE = FunctionCall(
     f"read as a number written like '{POINT_STYLE}'", "cast(replace({}, ',', '') as real)"
 )
-READ_COMMA_STYLE = Call(
+READ_COMMA_STYLE = FunctionCall(
     f"read as a number written like '{COMMA_STYLE}'",
     "cast(replace(replace({}, '.', ''), ',', '.') as real)",
 )
-READ_UNIX_TIME = Call("read as Unix seconds", "datetime({}, 'unixepoch')")
-AS_DATE = Call("as a date", "date({})")
-AS_WEEK = Call("as the Monday of its week", "date({}, 'weekday 0', '-6 days')")
-LOWER_CASE = Call("in lower case", "lower({})")
-UPPER_CASE = Call("in upper case", "upper({})")
+READ_UNIX_TIME = FunctionCall("read as Unix seconds", "datetime({}, 'unixepoch')")
+AS_DATE = FunctionCall("as a date", "date({})")
+AS_WEEK = FunctionCall("as the Monday of its week", "date({}, 'weekday 0', '-6 days')")
+LOWER_CASE = FunctionCall("in lower case", "lower({})")
+UPPER_CASE = FunctionCall("in upper case", "upper({})")
 KEY_DIGITS = 6
-ZERO_PADDED = Call(
+ZERO_PADDED = FunctionCall(
     f"padded with zeros to {KEY_DIGITS} digits",
     f"substr('{'0' * KEY_DIGITS}' || {{}}, -{KEY_DIGITS})",
 )
@@ -221,7 +221,7 @@ class Translate:
         return f"translated ({', '.join(f'{code!r} to {word!r}' for code, word in self.pairs)})"
 
 
-Step = Arithmetic | Call | Cap | Shift | Translate
+Step = Arithmetic | FunctionCall | Cap | Shift | Translate
 Ranking = Literal["row_number", "rank"]
 
 _AGGREGATES = {

@@ -5,11 +5,11 @@ from random import Random
 from string import ascii_lowercase
 
 from data_cleaning_env.agents.solver.inference import repair_by_inference
-from data_cleaning_env.agents.solver.sheet import Sheet
+from data_cleaning_env.agents.solver.working_copy import WorkingCopy
 
 
 def repaired(rows):
-    sheet = Sheet(list(rows[0]), [[at, *row.values()] for at, row in enumerate(rows, 1)])
+    sheet = WorkingCopy(list(rows[0]), [[at, *row.values()] for at, row in enumerate(rows, 1)])
     repair_by_inference(sheet)
     return [{name: sheet[name][at] for name in row} for at, row in enumerate(rows)]
 
@@ -36,9 +36,9 @@ def typo(rng, value):
     return value[:at] + rng.choice([letter, "", value[at] + letter]) + value[at + 1 :]
 
 
-def spoiled(rng, clean, rate, spoilers):
+def corrupted(rng, clean, rate, corrupters):
     return [
-        row | {name: spoil(row) for name, spoil in spoilers.items() if rng.random() < rate}
+        row | {name: corrupt(row) for name, corrupt in corrupters.items() if rng.random() < rate}
         for row in clean
     ]
 
@@ -87,7 +87,7 @@ def taxpayers(seed, rows=3000):
         }
         for code in rng.choices(list(places), k=rows)
     ]
-    spoilers = {
+    corrupters = {
         "name": lambda row: row["name"].replace("'", "''"),
         "phone": lambda row: row["phone"].replace("-", rng.choice(["", " ", "."])),
         "town": lambda row: rng.choice([typo(rng, row["town"]), rng.choice(towns)[0], ""]),
@@ -96,7 +96,7 @@ def taxpayers(seed, rows=3000):
         "married": lambda row: row["married"] + "~!",
         "salary": lambda row: rng.choice([f"{int(row['salary']):,}", f"${row['salary']}"]),
     }
-    return spoiled(rng, clean, 0.04, spoilers), clean
+    return corrupted(rng, clean, 0.04, corrupters), clean
 
 
 def films(seed):
@@ -113,7 +113,7 @@ def films(seed):
         }
         for _ in range(800)
     ]
-    spoilers = {
+    corrupters = {
         "title": lambda row: rng.choice(
             [row["title"].encode().decode("cp1252"), row["title"] + " "]
         ),
@@ -122,4 +122,4 @@ def films(seed):
         "genre": lambda row: rng.choice([typo(rng, row["genre"]), row["genre"].upper()]),
         "rating": lambda row: row["rating"].replace(".", ",") or rng.choice(["N/A", "-", "null"]),
     }
-    return spoiled(rng, clean, 0.15, spoilers), clean
+    return corrupted(rng, clean, 0.15, corrupters), clean

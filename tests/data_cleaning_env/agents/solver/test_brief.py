@@ -2,14 +2,14 @@ import pytest
 
 from data_cleaning_env.agents.solver.brief import read_dictionary
 from data_cleaning_env.agents.solver.repair import repair_by_rules
-from data_cleaning_env.agents.solver.sheet import Sheet
+from data_cleaning_env.agents.solver.working_copy import WorkingCopy
 
 BIRTH = "A date as YYYY-MM-DD, from 1935-01-01 to 2006-12-31."
 WEIGHT = "A number with 2 decimals, from 0.50 to 2000.00, in kg."
 
 
 def mended(sentence, values):
-    sheet = Sheet(["x"], list(enumerate(values)))
+    sheet = WorkingCopy(["x"], list(enumerate(values)))
     repair_by_rules(sheet, read_dictionary(f"- x: What it means. {sentence}", ["x"]))
     return sheet["x"]
 

@@ -9,7 +9,7 @@ import pytest
 from rapidfuzz.distance import OSA, Levenshtein
 
 from data_cleaning_env.tasks.generated.discovery import corruptions, domains
-from data_cleaning_env.tasks.generated.forms import Choice, folded
+from data_cleaning_env.tasks.generated.forms import Category, folded
 from data_cleaning_env.tasks.generated.words import NICKNAMES
 from tests.data_cleaning_env.tasks.generated.making import domain_of, generated, grade_of, kinds_in
 
@@ -127,7 +127,7 @@ def test_a_value_that_lost_its_meaning_is_outvoted_by_intact_rows(crowded):
                 continue
             by, intact, doubtful = instance.columns.index(column.follows), Counter(), Counter()
             lossy = {"broken_dependency", "missing_value"}
-            if not isinstance(column.form, Choice):
+            if not isinstance(column.form, Category):
                 lossy |= {"keyboard_typo", "truncated_text"}
             for row in first_entries(instance):
                 error, group = instance.errors.get((row, place)), instance.rows[row][by]
@@ -159,7 +159,7 @@ def test_a_misspelt_category_has_one_meaning(crowded):
     for instance in crowded:
         columns = rules_of(instance).columns
         for (row, place), error in instance.errors.items():
-            if isinstance(columns[place].form, Choice) and error.kind in (
+            if isinstance(columns[place].form, Category) and error.kind in (
                 "keyboard_typo",
                 "ocr_typo",
                 "category_spelling",
@@ -183,7 +183,7 @@ def test_a_misspelt_category_has_one_meaning(crowded):
 )
 def test_a_spelling_that_could_be_another_value_is_not_used(spelling, is_clear):
     meant = "Cheque" if spelling == "Cheq" else "Card"
-    assert Choice(("Card", "Cart", "Cheque")).points_only_to(spelling, meant) is is_clear
+    assert Category(("Card", "Cart", "Cheque")).points_only_to(spelling, meant) is is_clear
 
 
 def test_a_swap_takes_a_whole_source_and_proves_itself():

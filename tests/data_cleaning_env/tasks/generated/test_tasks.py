@@ -64,7 +64,7 @@ def test_a_plain_seed_is_train_and_not_test():
 def test_mere_formats_are_a_third_of_the_kinds_at_most():
     for seed in range(60):
         kinds = kinds_in(generated(seed=seed))
-        assert 3 * sum(corruptions()[kind].surface for kind in kinds) <= len(kinds)
+        assert 3 * sum(corruptions()[kind].format_only for kind in kinds) <= len(kinds)
 
 
 @pytest.mark.parametrize("split", ["train", "test", "transfer"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from data_cleaning_env.tasks.generated.dictionary import Formula
 from data_cleaning_env.tasks.generated.forms import (
-    Choice,
+    Category,
     Code,
     Date,
     Email,
@@ -49,7 +49,7 @@ def described(**table):
         (["12", "9", "-3"], Number("-3", "12", 0)),
         (["1.50", "2.25"], Number("1.50", "2.25", 2)),
         (["0.05", "0.066", "12"], Number("0.05", "12", None)),
-        (["NA", "DE"] * 3, Choice(("DE", "NA"))),
+        (["NA", "DE"] * 3, Category(("DE", "NA"))),
         (["yes", "Yes"] * 3, Text("any")),
         (["a@example.com", "b.c@example.org"], Email()),
         (["Zoë Smith", "Ann"], Text("title")),

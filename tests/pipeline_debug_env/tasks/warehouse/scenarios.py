@@ -6,7 +6,7 @@ from functools import cache
 from pipeline_debug_env.agents.solver.checks import breaches_query
 from pipeline_debug_env.agents.solver.contracts import Contract
 from pipeline_debug_env.dag.runner import Run
-from pipeline_debug_env.tasks.warehouse.incidents.scenario import stage
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import build_scenario
 from pipeline_debug_env.tasks.warehouse.tasks import recipe_for
 from tests.pipeline_debug_env.playing import CATALOG
 
@@ -17,13 +17,13 @@ def recipe(task="medium", **reset):
 
 @cache
 def scenario(task="medium", **reset):
-    return stage(recipe(task, **reset))
+    return build_scenario(recipe(task, **reset))
 
 
 @cache
 def with_fault(kind, seed):
     """By name, and not through the options, so that a fault that no version lists is tested."""
-    return stage(replace(recipe(seed=seed, decoys=0), faults=(kind,)))
+    return build_scenario(replace(recipe(seed=seed, decoys=0), faults=(kind,)))
 
 
 def tonight(staged):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 
-class Sheet:
+class WorkingCopy:
     def __init__(self, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         """Each row is a record's id and then its values."""
         self.ids: list[int] = [row[0] for row in rows]
