@@ -1,0 +1,4 @@
+select
+    closed_on,
+    reason as closure_reason
+from {{ ref('raw_closures') }}

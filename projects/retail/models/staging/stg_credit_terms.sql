@@ -1,0 +1,6 @@
+select
+    customer_id,
+    valid_from,
+    coalesce(valid_to, date '9999-12-31') as valid_to,
+    terms_days
+from {{ ref('raw_credit_terms') }}
