@@ -1,12 +1,13 @@
 """Actions: what a task offers, and how whatever an agent sent is read as one of them."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, get_args
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from pydantic import BaseModel
 
+from dataops_core import typed_arguments
 from dataops_core.errors import InvalidAction, listed, shown
 from dataops_core.schemas import ActionFields, Json
 
@@ -19,8 +20,34 @@ class Argument:
     is_integer: bool
     required: bool
     description: str
+    # Unless it is a bare integer or string: the action model, whose field of this name types it.
+    model: type[ActionFields] | None = None
 
-    def read(self, value: object) -> int | str:
+    @classmethod
+    def of(cls, model: type[ActionFields], name: str, required: bool) -> "Argument":
+        kind = typed_arguments.field_type(model, name)
+        description = model.model_fields[name].description or ""
+        argument = cls(
+            name, kind is int, required, description, None if kind in (int, str) else model
+        )
+        argument.schema()  # A type that no tool can have is refused now, not at the first reset.
+        return argument
+
+    @property
+    def signature(self) -> str:
+        name = self.name if self.required else f"{self.name}?"
+        return f"{name}: {typed_arguments.shape(self.schema())}" if self.model else name
+
+    def schema(self) -> Json:
+        if self.model:
+            typed = typed_arguments.schema(self.model, self.name)
+        else:
+            typed = {"type": "integer" if self.is_integer else "string"}
+        return {**typed, "description": self.description}
+
+    def read(self, value: object) -> Any:
+        if self.model:
+            return typed_arguments.read(self.model, self.name, value)
         return self._integer(value) if self.is_integer else self._text(value)
 
     def _integer(self, value: object) -> int:
@@ -62,6 +89,7 @@ class ActionSpec:
     arguments: tuple[Argument, ...]
     # Every field of the environment's action model: an action ignores those it does not use.
     known_keys: frozenset[str]
+    heavy: bool = False
 
     @classmethod
     def of(
@@ -71,38 +99,58 @@ class ActionSpec:
         description: str,
         required: tuple[str, ...] = (),
         optional: tuple[str, ...] = (),
+        *,
+        heavy: bool = False,
     ) -> "ActionSpec":
-        """Take the arguments' types and descriptions from the environment's action model."""
-        fields = model.model_fields
-        arguments = tuple(
-            Argument(
-                name=key,
-                is_integer=int in get_args(fields[key].annotation),
-                required=key in required,
-                description=fields[key].description or "",
-            )
-            for key in required + optional
-        )
-        return cls(name, description, arguments, frozenset(fields))
+        """An action whose arguments take their types and descriptions from the action model.
+
+        Args:
+            model: The environment's action model.
+            name: Its `action_type`.
+            description: What it does, for briefs and tool schemas.
+            required: The fields of `model` that it needs.
+            optional: The fields that it may also be given.
+            heavy: Whether it may run long or grow the episode, as an agent's SQL may. A server
+                then plays it on a heavy worker. An argument that only heavy actions take is
+                free of the server's `max_value_chars`, so the episode must bound it.
+        """
+        arguments = tuple(Argument.of(model, key, key in required) for key in required + optional)
+        return cls(name, description, arguments, frozenset(model.model_fields), heavy)
 
     @property
     def signature(self) -> str:
-        names = (each.name + ("" if each.required else "?") for each in self.arguments)
-        return f"{self.name}({', '.join(names)})"
+        return f"{self.name}({', '.join(each.signature for each in self.arguments)})"
 
     def parameters(self) -> Json:
         """The arguments as a JSON schema, as tool-calling APIs take it."""
         return {
             "type": "object",
-            "properties": {
-                each.name: {
-                    "type": "integer" if each.is_integer else "string",
-                    "description": each.description,
-                }
-                for each in self.arguments
-            },
+            "properties": {each.name: each.schema() for each in self.arguments},
             "required": [each.name for each in self.arguments if each.required],
         }
+
+
+def merged_actions(actions: Iterable[ActionSpec]) -> list[ActionSpec]:
+    """One action of each name, for a list of tools that serves several tasks.
+
+    It has the first one's description and every one's arguments. Those that all need are required.
+    """
+    by_name: dict[str, list[ActionSpec]] = {}
+    for action in actions:
+        by_name.setdefault(action.name, []).append(action)
+    return [replace(same[0], arguments=_merged_arguments(same)) for same in by_name.values()]
+
+
+def _merged_arguments(actions: list[ActionSpec]) -> tuple[Argument, ...]:
+    needed = [{each.name for each in action.arguments if each.required} for action in actions]
+    first: dict[str, Argument] = {}
+    for action in actions:
+        for each in action.arguments:
+            first.setdefault(each.name, each)
+    return tuple(
+        replace(each, required=all(name in names for names in needed))
+        for name, each in first.items()
+    )
 
 
 def action_json(action: Mapping[str, Any] | BaseModel) -> Json:
@@ -112,11 +160,16 @@ def action_json(action: Mapping[str, Any] | BaseModel) -> Json:
     return dict(action)
 
 
+def named_action(raw: Mapping[str, Any], offered: Mapping[str, ActionSpec]) -> ActionSpec | None:
+    name = raw.get("action_type")
+    return offered.get(name.strip().lower()) if isinstance(name, str) else None
+
+
 def parse_action(raw: Mapping[str, Any], offered: Mapping[str, ActionSpec]) -> tuple[str, Json]:
     """The action's name and its typed arguments. Absent optional arguments are left out."""
-    name = raw.get("action_type")
-    spec = offered.get(name.strip().lower()) if isinstance(name, str) else None
+    spec = named_action(raw, offered)
     if spec is None:
+        name = raw.get("action_type")
         missing = name is None or name == ""
         problem = "action_type is missing" if missing else f"There is no action {shown(name)} here"
         signatures = listed(each.signature for each in offered.values())

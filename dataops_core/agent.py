@@ -1,6 +1,7 @@
 """Agents: things that turn an observation into an action."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
+from functools import partial
 from typing import Protocol
 
 from dataops_core.episode import Episode, Step
@@ -53,3 +54,8 @@ def play(episode: Episode, agent: Agent) -> Iterator[tuple[Json, Step]]:
         action = agent.act(step.observation)
         step = episode.step(action)
         yield action, step
+
+
+def scripted(scripts: Mapping[str, Callable[[Json], Script]]) -> dict[str, AgentFactory]:
+    """Generator functions by name, as a family's `agents` or `shortcuts`."""
+    return {name: partial(ScriptedAgent, script) for name, script in scripts.items()}

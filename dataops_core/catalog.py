@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -10,6 +11,7 @@ from dataops_core import seeding
 from dataops_core.agent import Agent, Oracle
 from dataops_core.episode import Episode
 from dataops_core.errors import UsageError, listed, shown
+from dataops_core.family import Family
 from dataops_core.spec import EnvironmentSpec
 from dataops_core.task import SPLITS, Setup, Task
 
@@ -42,8 +44,9 @@ class Catalog:
             if task.version in versions:
                 raise UsageError(f"Two tasks are named {shown(task.id)}. Rename one.")
             versions[task.version] = task
-        # The newest version of each task, the default task first.
-        self.tasks = tuple(versions[max(versions)] for versions in self._versions.values())
+        newest = (versions[max(versions)] for versions in self._versions.values())
+        # The newest version of each task: the default task first, and later families' tasks last.
+        self.tasks = tuple(sorted(newest, key=lambda task: not self.family_of(task).first_release))
 
     def only(self, environment: str) -> "Catalog":
         return Catalog([self.specs[environment]], self.extra_tasks)
@@ -60,6 +63,9 @@ class Catalog:
 
     def spec_of(self, task_id: str) -> EnvironmentSpec:
         return self.specs[self.task(task_id).environment]
+
+    def family_of(self, task: Task) -> Family:
+        return self.specs[task.environment].family_of(task.id)
 
     def prepare(self, arguments: Mapping[str, Any]) -> Setup:
         """Check a reset's arguments, and draw a seed if one is needed. This is quick."""
@@ -102,10 +108,11 @@ class Catalog:
 
     def agent(self, name: str, setup: Setup) -> Agent:
         """A built-in agent for one episode. The oracle studies a copy of it."""
-        agents = self.spec_of(setup.task_id).agents
-        if _one_of("agent", name, (*agents, "oracle")) == "oracle":
-            return Oracle(self.start(setup))
-        return agents[name]()
+        family = self.family_of(self.task(setup.task_id, setup.task_version))
+        if _one_of("agent", name, family.agent_names) == "oracle":
+            with closing(self.start(setup)) as copy:
+                return Oracle(copy)
+        return family.agents[name]()
 
 
 def _seed(reset: ResetArguments, task: Task) -> int | None:

@@ -62,6 +62,10 @@ class Episode(ABC):
     def done(self) -> bool:
         return self.grade is not None
 
+    @property
+    def needs_closing(self) -> bool:
+        return type(self).close is not Episode.close
+
     def opening(self) -> Step:
         """The answer to the reset."""
         started = Effect("Episode started.", fields=self._opening_fields())
@@ -95,6 +99,13 @@ class Episode(ABC):
             "truncated": self.truncated,
             **self._progress(),
         }
+
+    def close(self) -> None:  # noqa: B027
+        """Free what this object holds outside Python's memory, such as a connection or a file.
+
+        Whoever made or unpickled it calls this, whether or not the episode ended, and takes no
+        step after. Its pickled copies must stay playable, and `state()` and `grade` readable.
+        """
 
     def action_help(self) -> str:
         """The part of a brief that lists the actions and the budget."""

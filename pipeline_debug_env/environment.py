@@ -1,11 +1,12 @@
 """Pipeline debugging in process, as an OpenEnv environment."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from openenv.core.client_types import StepResult
 
 from dataops_core.openenv_bridge.environment import EpisodeEnvironment
+from dataops_core.task import Task
 from pipeline_debug_env.models import (
     PipelineDebugAction,
     PipelineDebugObservation,
@@ -25,8 +26,8 @@ class PipelineDebugEnvironment(
 class PipelineDebugEnv:
     """The same in process, with the remote client's results: `step` gives a `StepResult`."""
 
-    def __init__(self, task_id: str | None = None) -> None:
-        self._environment = PipelineDebugEnvironment(task_id)
+    def __init__(self, task_id: str | None = None, *, tables: Iterable[Task] = ()) -> None:
+        self._environment = PipelineDebugEnvironment(task_id, tables=tables)
 
     def reset(self, seed: int | None = None, **arguments: Any) -> PipelineDebugObservation:
         return self._environment.reset(seed, **arguments)
@@ -39,3 +40,6 @@ class PipelineDebugEnv:
 
     def state(self) -> PipelineDebugState:
         return self._environment.state
+
+    def close(self) -> None:
+        self._environment.close()

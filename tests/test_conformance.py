@@ -8,9 +8,9 @@ from urllib.request import urlopen
 import pytest
 from jsonschema import Draft202012Validator
 
+from dataops_core.audit.sample import Sample, run_script
 from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.audit.checks import run_check
-from dataops_env.evaluation.audit.sample import Sample, run_script
 from dataops_env.evaluation.run.games import open_game
 
 CATALOG = build_catalog()

@@ -33,7 +33,12 @@ ALL_ACTIONS = (
         "Show a column's counts, blanks, commonest and rarest values, and character patterns.",
         ("field_name",),
     ),
-    _action("run_sql", "Run one SQLite SELECT, UPDATE or DELETE on the table records.", ("sql",)),
+    _action(
+        "run_sql",
+        "Run one SQLite SELECT, UPDATE or DELETE on the table records.",
+        ("sql",),
+        heavy=True,
+    ),
 )
 
 

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from dataops_core import seeding
 from dataops_core.actions import action_json
 from dataops_core.connection import Connection
+from dataops_core.registry import with_plugins
 from dataops_core.schemas import Json
 from dataops_core.spec import EnvironmentSpec
 
@@ -100,7 +101,8 @@ class EpisodeClient(EnvClient[ActionT | Mapping[str, Any], ObservationT, StateT]
         """Draw here the seed that the server would draw and keep secret: a replay needs it."""
         if reset.get("seed") is not None or reset.get("index") is not None:
             return reset
-        starters = [task.id for spec in self.specs for task in spec.tasks if task.starter]
+        specs = with_plugins(self.specs)
+        starters = [task.id for spec in specs for task in spec.tasks if task.starter]
         if reset.get("split") is None and reset.get("task_id") in (None, *starters):
             return reset
         return {**reset, "seed": seeding.fresh_seed()}

@@ -11,6 +11,7 @@ from dataops_core.actions import action_json
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode, Step
 from dataops_core.errors import UsageError
+from dataops_core.registry import with_plugins
 from dataops_core.spec import EnvironmentSpec
 from dataops_core.task import Task
 from dataops_core.task_listing import TaskListing
@@ -31,30 +32,41 @@ class EpisodeEnvironment(Environment[ActionT, ObservationT, StateT], TaskListing
         self, task_id: str | None = None, *, tables: Iterable[Task] = (), **framework: Any
     ) -> None:
         """`task_id` is played when a reset names none. `framework` is `transform` and `rubric`."""
-        self._catalog = Catalog([self.spec], tables)
+        self._catalog = Catalog(with_plugins((self.spec,))[:1], tables)
         Environment.__init__(self, **framework)
         TaskListing.__init__(self, self._catalog)
         self._task_id = None if task_id is None else self._catalog.task(task_id).id
         self._episode: Episode | None = None
+        self._closed = False
 
     def reset(
         self, seed: int | None = None, episode_id: str | None = None, **kwargs: Any
     ) -> ObservationT:
         if kwargs.get("task_id") is None:
             kwargs["task_id"] = self._task_id
-        self._episode = self._catalog.reset(seed=seed, episode_id=episode_id, **kwargs)
-        return self._observation(self._episode.opening())
+        episode = self._catalog.reset(seed=seed, episode_id=episode_id, **kwargs)
+        self.close()
+        self._episode, self._closed = episode, False
+        return self._observation(episode.opening())
 
     def step(
         self, action: ActionT | Mapping[str, Any], timeout_s: float | None = None, **kwargs: Any
     ) -> ObservationT:
         if self._episode is None:
             raise UsageError("There is no episode yet. Reset first.")
+        if self._closed and self._episode.needs_closing:
+            raise UsageError("The episode was closed. Reset first.")
         return self._observation(self._episode.step(action_json(action)))
 
     @property
     def state(self) -> StateT:
         return self.state_type.model_validate(self._episode.state() if self._episode else {})
+
+    def close(self) -> None:
+        """Free what the episode holds. Its state can still be read, and a reset starts another."""
+        if self._episode is not None and not self._closed:
+            self._episode.close()
+        self._closed = True
 
     def get_metadata(self) -> EnvironmentMetadata:
         return EnvironmentMetadata(

@@ -13,7 +13,7 @@ from dataops_env.cli.errors import FAILED, new_app
 from dataops_env.cli.output import print_table
 from dataops_env.evaluation.llm.model_settings import ModelSettings
 from dataops_env.evaluation.logs.record import Record, Trial
-from dataops_env.evaluation.run.baseline import baseline_scores
+from dataops_env.evaluation.run.baseline import baseline_scores, baseline_tasks
 from dataops_env.evaluation.run.plan import plan_trials
 from dataops_env.evaluation.run.player import Player
 
@@ -62,7 +62,9 @@ def inference(
             model, base_url, tools, temperature, max_tokens, extra_body, timeout, retries
         )
         player = Player("llm", settings, url=url)
-    starters = [task.id for task in player.catalog.tasks if task.starter]
+    starters = [
+        task.id for task in baseline_tasks(player.catalog) if "classic" in task.reward_modes
+    ]
     trials = []
     for name in tasks or starters:
         if name in starters:
@@ -83,7 +85,7 @@ def _trace(player: Player, trial: Trial) -> Record:
         nonlocal total
         seen = step.observation
         if action is None:
-            _say("INFO", seen.get("error_log") or seen["task_description"])
+            _say("INFO", seen.get("error_log") or seen.get("task_description") or seen["text"])
             _say("INFO", f"Budget: {seen['max_actions']} actions")
             return
         total += step.reward or 0.0
@@ -91,7 +93,7 @@ def _trace(player: Player, trial: Trial) -> Record:
         _say(f"STEP {seen['actions_taken']}", f"action={json.dumps(action)} {figures}")
         if step.done:
             _say("INFO", seen["last_action_result"])
-            if "root_cause" in seen["grade"]:
+            if seen["grade"].keys() >= {"root_cause", "submitted"}:
                 predicted = seen["grade"]["submitted"] or "none"
                 _say("INFO", f"Predicted root cause: {predicted}")
                 _say("INFO", f"True root cause: {seen['grade']['root_cause']}")

@@ -23,17 +23,19 @@ from dataops_env.cli.output import (
     writing,
 )
 from dataops_env.evaluation.llm.model_settings import ModelSettings
+from dataops_env.file_tasks import FileFlags
 
 if TYPE_CHECKING:
     from dataops_env.evaluation.logs.summary import Summary
     from dataops_env.evaluation.run.runner import Run, Spread
 
-_AGENT_HELP = "noop, random, heuristic, solver, oracle, llm, or your own as module:name."
+_AGENT_HELP = "A task's own, such as noop, random or solver; oracle; llm; or yours as module:name."
 _CONCURRENCY_HELP = "Episodes at once. By default one; with --ray, one for each CPU."
 _LOG_HELP = "Append each episode to this file, and skip those that it already holds."
 _RAY_HELP = "Spread the episodes over this Ray cluster. 'local' starts one."
 
 
+@flags.with_file_flags
 def evaluate(
     agent: Annotated[str | None, typer.Option(metavar="NAME", help=_AGENT_HELP)] = None,
     task: flags.TaskOption = None,
@@ -44,8 +46,8 @@ def evaluate(
     reward_mode: Annotated[
         str, typer.Option(metavar="MODE", help="outcome, shaped or classic.")
     ] = "outcome",
-    table: flags.TableOption = None,
-    notes: flags.NotesOption = None,
+    *,
+    files: FileFlags,
     url: flags.UrlOption = None,
     concurrency: Annotated[int | None, typer.Option(min=1, help=_CONCURRENCY_HELP)] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help=_RAY_HELP)] = None,
@@ -71,15 +73,15 @@ def evaluate(
 
     if agent is None and model is None:
         raise UsageError(f"Choose an --agent: {_AGENT_HELP}")
-    if not task and not table:
-        raise UsageError("Choose a --task, or --task all. 'dataops tasks' lists them.")
     settings = None
     if model is not None or agent == "llm":
         settings = ModelSettings(
             model or "", base_url, tools, temperature, max_tokens, extra_body, timeout, retries
         )
     with stdout_diverted():
-        tables = flags.read_tables(table, notes)
+        tables = files.tasks()
+        if not task and not tables:
+            raise UsageError("Choose a --task, or --task all. 'dataops tasks' lists them.")
         player = Player(agent or "llm", settings, tables, url)
         trials = plan_trials(
             player,
@@ -88,6 +90,7 @@ def evaluate(
             split=split,
             reward_mode=reward_mode,
             options=option or (),
+            note=note,
         )
         spread = _spread(ray, concurrency)
         if report:

@@ -12,20 +12,20 @@ from dataops_core.errors import UsageError
 from dataops_env.cli import options as flags
 from dataops_env.cli.errors import FAILED
 from dataops_env.cli.output import check_output, note, with_progress, writing
+from dataops_env.file_tasks import FileFlags
 
 if TYPE_CHECKING:
     from dataops_env.evaluation.logs.record import Record
 
 
-def replay(
-    log: flags.LogArgument, table: flags.TableOption = None, notes: flags.NotesOption = None
-) -> None:
+@flags.with_file_flags
+def replay(log: flags.LogArgument, files: FileFlags) -> None:
     """Play a log's episodes again. Exits with 1 if any of them differs."""
     from dataops_env.catalog import build_catalog
     from dataops_env.evaluation.run.replay import difference
 
     records = _graded_records(log)
-    catalog = build_catalog(flags.read_tables(table, notes))
+    catalog = build_catalog(files.tasks())
     found = [
         f"{record.title} ({record.player}): {problem}."
         for record in with_progress(records, "Replaying", len(records))
@@ -36,6 +36,7 @@ def replay(
         raise typer.Exit(FAILED)
 
 
+@flags.with_file_flags
 def export(
     log: flags.LogArgument,
     output: Annotated[
@@ -45,13 +46,17 @@ def export(
     min_outcome: Annotated[
         float, typer.Option(min=0, max=1, help="Keep the episodes with at least this outcome.")
     ] = 1.0,
+    *,
+    files: FileFlags,
 ) -> None:
     """Write a log's good episodes as chats with tool calls, in JSON Lines, for fine-tuning."""
+    from dataops_env.catalog import build_catalog
     from dataops_env.evaluation.run.export import training_example
 
     records = _graded_records(log)
     good = {r.key: r for r in records if r.grade and r.grade["outcome"] >= min_outcome}
-    examples = [example for record in good.values() if (example := training_example(record))]
+    catalog = build_catalog(files.tasks())
+    examples = [each for record in good.values() if (each := training_example(record, catalog))]
     if output:
         check_output(output, log)
     with writing(output) if output else nullcontext(sys.stdout) as file:

@@ -1,25 +1,15 @@
 """Flags that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-if TYPE_CHECKING:
-    from dataops_core.task import Task
+from dataops_env.file_tasks import FileFlags, flag_forms
 
-TableOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--table",
-        metavar="NAME=DIRTY,CLEAN",
-        help="Add the task table:NAME from your files. With NAME=CLEAN, seeded dirt is injected.",
-    ),
-]
-NotesOption = Annotated[
-    list[str] | None,
-    typer.Option("--notes", metavar="NAME=FILE", help="The data dictionary of a --table."),
-]
 UrlOption = Annotated[
     str | None,
     typer.Option("--url", metavar="URL", help="Use this server, as in http://localhost:8000."),
@@ -97,10 +87,33 @@ RetriesOption = Annotated[
 ]
 
 
-def read_tables(tables: list[str] | None, notes: list[str] | None) -> tuple["Task", ...]:
-    """The tasks that --table and --notes name."""
-    if not tables and not notes:
-        return ()
-    from data_cleaning_env.tasks.table.tasks import table_tasks
+def with_file_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns the command's parameter `files` into a flag for each field of `FileFlags`."""
+    forms = flag_forms()
 
-    return tuple(table_tasks(tables or [], notes or []))
+    @wraps(command)
+    def run(**given: Any) -> None:
+        files = FileFlags(**{name: given.pop(name) or [] for name in forms})
+        command(**given, files=files)
+
+    parameters = []
+    for each in inspect.signature(command).parameters.values():
+        if each.name != "files":
+            parameters.append(each.replace(kind=each.KEYWORD_ONLY))
+            continue
+        for name, form in forms.items():
+            option = typer.Option(metavar=form, help=FileFlags.model_fields[name].description)
+            annotation = Annotated[list[str] | None, option]
+            parameters.append(
+                inspect.Parameter(name, each.KEYWORD_ONLY, default=None, annotation=annotation)
+            )
+    return with_parameters(run, parameters)
+
+
+def with_parameters(
+    command: Callable[..., None], parameters: list[inspect.Parameter]
+) -> Callable[..., None]:
+    """Typer reads a command's flags from its signature."""
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    return command

@@ -7,11 +7,13 @@ import typer
 from pydantic import ByteSize
 from pydantic.fields import FieldInfo
 
+from dataops_env.cli.options import with_parameters
+from dataops_env.file_tasks import flag_forms
 from dataops_env.server.settings import Settings, load_settings
 
 
 def serve(**flags: Any) -> None:
-    """Serve both environments. Each flag is also a DATAOPS_* variable."""
+    """Serve every environment. Each flag is also a DATAOPS_* variable."""
     settings = load_settings(**flags)
     from dataops_env.server.launch import launch  # FastAPI is slow to import for --help
 
@@ -34,7 +36,7 @@ def _flag(name: str, field: FieldInfo) -> inspect.Parameter:
     option = typer.Option(
         help=field.description,
         show_default=_shown_default(field) or False,
-        metavar="SIZE" if is_size else None,
+        metavar="SIZE" if is_size else flag_forms().get(name),
     )
     annotation = Annotated[kind | None, option]
     return inspect.Parameter(
@@ -42,7 +44,4 @@ def _flag(name: str, field: FieldInfo) -> inspect.Parameter:
     )
 
 
-# Typer reads a command's flags from its signature.
-_FLAGS = [_flag(name, field) for name, field in Settings.model_fields.items()]
-serve.__dict__["__signature__"] = inspect.Signature(_FLAGS)
-serve.__annotations__ = {flag.name: flag.annotation for flag in _FLAGS}
+with_parameters(serve, [_flag(name, field) for name, field in Settings.model_fields.items()])

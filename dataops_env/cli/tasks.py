@@ -5,11 +5,13 @@ from contextlib import closing
 
 from dataops_env.cli import options as flags
 from dataops_env.cli.output import print_table
+from dataops_env.file_tasks import FileFlags
 
 
+@flags.with_file_flags
 def tasks(
-    table: flags.TableOption = None,
-    notes: flags.NotesOption = None,
+    *,
+    files: FileFlags,
     url: flags.UrlOption = None,
     as_json: flags.JsonOption = False,
 ) -> None:
@@ -17,7 +19,7 @@ def tasks(
     from dataops_env.catalog import build_catalog
     from dataops_env.evaluation.run.games import open_game
 
-    with closing(open_game(build_catalog(flags.read_tables(table, notes)), url)) as game:
+    with closing(open_game(build_catalog(files.tasks()), url)) as game:
         offered = game.tasks()
     if as_json:
         print(json.dumps({"tasks": offered}, indent=2))

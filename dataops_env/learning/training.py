@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 
+from data_cleaning_env.spec import SPEC
 from data_cleaning_env.tasks.starters.tasks import STARTER_TASKS
 from dataops_core import seeding
 from dataops_core.agent import Agent, play
+from dataops_core.audit.sample import played_outcome
+from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode
 from dataops_core.errors import UsageError, listed, shown
-from dataops_env.catalog import build_catalog
 from dataops_env.learning.policy import Choice, Policy, PolicyAgent
 
 TASK_IDS = tuple(task.id for task in STARTER_TASKS)
@@ -17,7 +19,7 @@ HELD_OUT_EPISODES = 20
 BATCH_EPISODES = 10
 _LEARNING_RATE = 4.0
 
-_CATALOG = build_catalog()
+_CATALOG = Catalog([SPEC])
 
 
 @dataclass(frozen=True)
@@ -65,15 +67,9 @@ class Learner:
 
     def _held_out(self, agent_for: Callable[[Episode], Agent]) -> float:
         episodes = (self._reset("test", index, "outcome") for index in range(HELD_OUT_EPISODES))
-        return fmean(final_outcome(episode, agent_for(episode)) for episode in episodes)
+        return fmean(played_outcome(episode, agent_for(episode)) for episode in episodes)
 
     def _reset(self, split: str, index: int, reward_mode: str) -> Episode:
         return _CATALOG.reset(
             task_id=self.task_id, split=split, index=index, reward_mode=reward_mode
         )
-
-
-def final_outcome(episode: Episode, agent: Agent) -> float:
-    *_, (_, last) = play(episode, agent)
-    outcome: float = last.observation["grade"]["outcome"]
-    return outcome

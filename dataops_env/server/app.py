@@ -10,7 +10,6 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
-from data_cleaning_env.tasks.table.tasks import table_tasks
 from dataops_core import __version__
 from dataops_core.catalog import Catalog
 from dataops_core.errors import UsageError
@@ -41,7 +40,7 @@ def create_app(
 ) -> FastAPI:
     """The ASGI app. With no `settings`, they come from the `DATAOPS_*` variables."""
     settings = settings or load_settings()
-    catalog = build_catalog([*table_tasks(settings.table, settings.notes), *tables])
+    catalog = build_catalog([*settings.tasks(), *tables])
     service = Service(settings, metrics_folder)
     app = _routes(service, catalog, "DataOps Env", lifespan=lambda _: service.running())
     pages.lead_to_playground(app, "/", "web/")

@@ -68,5 +68,6 @@ def _merged(title: str, schemas: list[Json]) -> Json:
 
 def _either(fields: list[Json]) -> Json:
     if all("enum" in field for field in fields):
-        return {**fields[0], "enum": [value for field in fields for value in field["enum"]]}
+        values = dict.fromkeys(value for field in fields for value in field["enum"])
+        return {**fields[0], "enum": list(values)}
     return fields[0] if len(fields) == 1 else {"anyOf": fields}

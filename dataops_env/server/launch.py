@@ -14,8 +14,8 @@ import orjson
 import uvicorn
 from fastapi import FastAPI
 
-from data_cleaning_env.tasks.table.tasks import table_tasks
 from dataops_core.errors import UsageError
+from dataops_env.catalog import build_catalog
 from dataops_env.server.app import create_app
 from dataops_env.server.sessions.journal import Journal
 from dataops_env.server.settings import Settings
@@ -47,8 +47,8 @@ def launch(settings: Settings) -> None:
     settings = settings.model_copy(
         update={"journal": settings.journal or _default_journal(settings)}
     )
-    # A wrong file is told here once, not by every worker.
-    table_tasks(settings.table, settings.notes)
+    # A wrong file or plug-in is told here once, not by every worker.
+    build_catalog(settings.tasks())
     Journal(settings.journal, settings.max_journal_bytes).close()
     with tempfile.TemporaryDirectory(prefix="dataops-metrics-") as folder:
         os.environ[_HANDOVER] = orjson.dumps([settings.model_dump(mode="json"), folder]).decode()

@@ -2,33 +2,22 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import orjson
 from pydantic import (
     AliasChoices,
-    BeforeValidator,
     ByteSize,
     Field,
     ValidationError,
     field_validator,
 )
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from dataops_core.errors import UsageError
+from dataops_env.file_tasks import FileFlags, Words
 
 KIB, MIB = 1024, 1024**2
 _PORT = 8000
-
-
-def _words(value: Any) -> Any:
-    """In a variable, a list is JSON, or values with semicolons between them."""
-    if not isinstance(value, str):
-        return value
-    return orjson.loads(value) if value.startswith("[") else value.split(";")
-
-
-Words = Annotated[list[str], NoDecode, BeforeValidator(_words)]
 
 
 def _default_heavy_workers() -> int:
@@ -36,7 +25,7 @@ def _default_heavy_workers() -> int:
     return max(2, min(os.cpu_count() or 2, 4))
 
 
-class Settings(BaseSettings):
+class Settings(BaseSettings, FileFlags):
     model_config = SettingsConfigDict(
         env_prefix="DATAOPS_", env_ignore_empty=True, allow_inf_nan=False
     )
@@ -50,13 +39,6 @@ class Settings(BaseSettings):
         description="The port to listen on. PORT sets it too.",
     )
     workers: int = Field(default=1, ge=1, description="Server processes. Limits apply to each.")
-    table: Words = Field(
-        default=[],
-        description="A task from your files: NAME=DIRTY,CLEAN or NAME=CLEAN. Repeatable.",
-    )
-    notes: Words = Field(
-        default=[], description="A table's data dictionary: NAME=FILE. Repeatable."
-    )
     web: bool = Field(default=True, description="Serve the playground at /web.")
     compression: bool = Field(
         default=False, description="Compress WebSocket frames: fewer bytes, more CPU."
@@ -81,7 +63,7 @@ class Settings(BaseSettings):
         default=ByteSize(16 * MIB), gt=0, description="The size of a request's body."
     )
     max_value_chars: int = Field(
-        default=100_000, ge=1, description="Characters in an action's argument, other than sql."
+        default=100_000, ge=1, description="Characters in an action's argument, other than SQL."
     )
     max_upload_bytes: ByteSize = Field(
         default=ByteSize(20 * MIB), gt=0, description="The size of a file sent to the playground."

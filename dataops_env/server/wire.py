@@ -29,13 +29,16 @@ def as_object(value: object, what: str) -> Json:
 
 
 def refuse_long_values(action: Json, setup: Setup, limit: int) -> None:
-    """Where a task takes SQL, that is left to the sandbox's own limit, which admits bulk edits."""
-    takes_sql = any(
-        each.name == "sql" for spec in setup.actions.values() for each in spec.arguments
-    )
-    rest = {name: value for name, value in action.items() if not (takes_sql and name == "sql")}
+    """An argument that only heavy actions take is left to the episode, which admits bulk edits."""
+    arguments = [(spec, each) for spec in setup.actions.values() for each in spec.arguments]
+    bounded = {each.name for spec, each in arguments if not spec.heavy}
+    unbounded = {each.name for _, each in arguments} - bounded
+    typed = {each.name for _, each in arguments if each.model}
+    rest = {name: value for name, value in action.items() if name not in unbounded}
     for name, value in rest.items():
-        if isinstance(value, str) and len(value) > limit:
+        is_nested = name in typed and not isinstance(value, str)
+        text = dump_action(value).decode() if is_nested else value
+        if isinstance(text, str) and len(text) > limit:
             raise Refusal.too_large(f"The value of {shown(name)}", limit, "characters")
     # Lists and extra keys count too. As JSON, a character takes up to six bytes.
     if len(dump_action(rest)) > (most := 6 * limit + 1024):

@@ -1,4 +1,4 @@
-"""An Inspect task for each environment."""
+"""Inspect tasks: one for each built-in environment, and one that plays any task."""
 
 import json
 from collections.abc import Sequence
@@ -19,17 +19,20 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolInfo, ToolParams
 
+from dataops_core.catalog import checked
 from dataops_core.errors import UsageError
 from dataops_core.schemas import Json
+from dataops_core.task import Task as EnvironmentTask
 from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.llm.chat import TOOLS_PROMPT
 from dataops_env.evaluation.llm.replies import call_as_action, written_actions
 from dataops_env.evaluation.logs.record import Trial
 from dataops_env.evaluation.run.plan import plan_trials, seed_range
 from dataops_env.evaluation.run.player import Player, offered_actions
+from dataops_env.file_tasks import FileFlags
 from dataops_env.trainers.rollout import Rollout
 
-__all__ = ["data_cleaning", "pipeline_debug"]
+__all__ = ["any_task", "data_cleaning", "pipeline_debug"]
 
 
 @task
@@ -40,9 +43,12 @@ def data_cleaning(
     split: str = "test",
     options: Json | None = None,
     base_url: str | None = None,
+    files: Json | None = None,
 ) -> Task:
     """Clean a table. Plays the split's indexes from `seed` on, here or at `base_url`."""
-    return _task("data_cleaning", task_id, seed_range(seed, episodes), split, options, base_url)
+    return _task(
+        "data_cleaning", task_id, seed_range(seed, episodes), split, options, base_url, files
+    )
 
 
 @task
@@ -53,28 +59,69 @@ def pipeline_debug(
     split: str = "test",
     options: Json | None = None,
     base_url: str | None = None,
+    files: Json | None = None,
 ) -> Task:
     """Find a pipeline's fault. Plays the split's indexes from `seed` on, here or at `base_url`."""
-    return _task("pipeline_debug", task_id, seed_range(seed, episodes), split, options, base_url)
+    return _task(
+        "pipeline_debug", task_id, seed_range(seed, episodes), split, options, base_url, files
+    )
+
+
+@task
+def any_task(
+    task_id: str,
+    episodes: int = 20,
+    seed: int = 0,
+    split: str = "test",
+    options: Json | None = None,
+    base_url: str | None = None,
+    files: Json | None = None,
+) -> Task:
+    """A task of any environment, a plug-in's too.
+
+    Args:
+        task_id: One that `dataops tasks` lists.
+        episodes: How many of the split's indexes to play.
+        seed: The first index.
+        split: `train`, `test` or `transfer`.
+        options: The task's reset options.
+        base_url: A server to play on, in place of this process.
+        files: The flags that make tasks from files, as in `{"table": ["people=clean.csv"]}`.
+    """
+    return _task(None, task_id, seed_range(seed, episodes), split, options, base_url, files)
+
+
+def _file_tasks(files: Json | None) -> tuple[EnvironmentTask, ...]:
+    return checked(FileFlags, files or {}).tasks()
 
 
 def _task(
-    environment: str, task_id: str, seeds: range, split: str, options: Json | None, url: str | None
+    environment: str | None,
+    task_id: str,
+    seeds: range,
+    split: str,
+    options: Json | None,
+    url: str | None,
+    files: Json | None,
 ) -> Task:
     flags = [f"{name}={json.dumps(value)}" for name, value in (options or {}).items()]
-    trials = plan_trials(Player("noop", url=url), [task_id], seeds, split=split, options=flags)
-    if any(trial.environment != environment for trial in trials):
+    player = Player("oracle", tables=_file_tasks(files), url=url)
+    trials = plan_trials(player, [task_id], seeds, split=split, options=flags)
+    if environment and any(trial.environment != environment for trial in trials):
         raise UsageError(f"{task_id} is not a task of {environment}.")
     samples = [
         Sample(trial.title, id=trial.title, metadata={"trial": trial.model_dump()})
         for trial in trials
     ]
-    return Task(samples, solver=play_episode(url), scorer=outcome(), version=trials[0].task_version)
+    return Task(
+        samples, solver=play_episode(url, files), scorer=outcome(), version=trials[0].task_version
+    )
 
 
 @solver
-def play_episode(base_url: str | None) -> Solver:
+def play_episode(base_url: str | None, files: Json | None = None) -> Solver:
     """Its own loop, not Inspect's: a wrong call must reach the episode, and use up budget."""
+    catalog = build_catalog(_file_tasks(files))
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         trial = Trial.model_validate(state.metadata["trial"])
@@ -84,9 +131,9 @@ def play_episode(base_url: str | None) -> Solver:
                 description=action.description,
                 parameters=ToolParams.model_validate(action.parameters()),
             )
-            for action in offered_actions(trial)
+            for action in offered_actions(catalog, trial)
         ]
-        with closing(Rollout(build_catalog(), base_url)) as rollout:
+        with closing(Rollout(catalog, base_url)) as rollout:
             brief = await run_sync(rollout.reset, trial.reset_arguments())
             try:
                 state.messages = [
@@ -128,7 +175,9 @@ def outcome() -> Scorer:
         grade = state.store.get("grade")
         if grade is None:
             return Score(value=0.0, explanation="A limit was reached before the episode began.")
-        explanation = grade.get("explanation") or f"Repair F1 {grade['f1']:.3f}."
+        explanation = grade.get("explanation")
+        if not explanation and "f1" in grade:
+            explanation = f"Repair F1 {grade['f1']:.3f}."
         return Score(value=grade["outcome"], explanation=explanation, metadata=grade)
 
     return score

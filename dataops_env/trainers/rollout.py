@@ -1,6 +1,6 @@
 """An episode played by a framework's own loop, which may stop before the episode does."""
 
-from dataops_core.actions import ActionSpec
+from dataops_core.actions import ActionSpec, merged_actions
 from dataops_core.catalog import Catalog
 from dataops_core.schemas import Json
 from dataops_core.spec import EnvironmentSpec
@@ -8,13 +8,14 @@ from dataops_env.evaluation.run.games import open_game
 
 
 def all_actions(spec: EnvironmentSpec) -> list[ActionSpec]:
-    """Every action of an environment, as its last task to offer it describes it."""
-    return list({action.name: action for task in spec.tasks for action in task.actions}.values())
+    """Every action of an environment's own tasks."""
+    return merged_actions(action for task in spec.tasks for action in task.actions)
 
 
 class Rollout:
     def __init__(self, catalog: Catalog, url: str | None) -> None:
         self._game = open_game(catalog, url)
+        self._is_local = url is None
         self._observation: Json = {}
         self.total_reward = 0.0
 
@@ -38,6 +39,9 @@ class Rollout:
         while not self.done:
             # Where there is no `submit`, invalid actions run out the budget and name no culprit.
             self.step({"action_type": "submit"})
+        # Nothing else tells us that the framework is done with it. A later reset still works.
+        if self._is_local:
+            self._game.close()
         return dict(self._observation["grade"])
 
     def close(self) -> None:

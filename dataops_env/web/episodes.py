@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from data_cleaning_env.tasks.factory import ENVIRONMENT as CLEANING
 from dataops_core.catalog import Catalog
 from dataops_core.errors import UsageError, shown
+from dataops_core.family import Family
 from dataops_core.schemas import Json
 from dataops_core.task import Task
 from dataops_env.server import wire
@@ -42,7 +42,7 @@ class Choice(BaseModel):
 @dataclass
 class PageSession:
     game: Game
-    environment: str
+    family: Family
     serve_flags: tuple[str, ...]
     agent: str | None
     # Those taken, and for an agent also those to come.
@@ -72,7 +72,9 @@ class Episodes:
         self._run_long = run_long
         limits = settings.max_memory // _MEMORY_SHARE, settings.idle_timeout
         self._sessions = TokenStore[PageSession](
-            *limits, Refusal(410, "EPISODE_EXPIRED", "The episode has expired. Start a new one.")
+            *limits,
+            Refusal(410, "EPISODE_EXPIRED", "The episode has expired. Start a new one."),
+            lambda session: session.game.close(),
         )
         self._uploads = TokenStore[Upload](
             *limits, Refusal(410, "UPLOAD_EXPIRED", "The table has expired. Upload it again.")
@@ -80,7 +82,10 @@ class Episodes:
 
     async def upload(self, files: Mapping[str, File]) -> Json:
         upload = await self._run_long(read_upload, files)
-        return {**task_json(upload.task), "upload": self._uploads.add(upload)}
+        return {
+            **task_json(upload.task, self._catalog.family_of(upload.task)),
+            "upload": self._uploads.add(upload),
+        }
 
     async def start(self, choice: Choice) -> Json:
         upload = self._uploads.get(choice.upload) if choice.upload else None
@@ -90,14 +95,13 @@ class Episodes:
         actions = []
         if choice.agent:
             actions = await self._run_long(jobs.agent_actions, task, setup, choice.agent)
+        family = self._catalog.family_of(task)
         game, opening = await host(self._catalog, self._pool, setup, task)
-        session = PageSession(
-            game, task.environment, upload.flags if upload else (), choice.agent, actions
-        )
+        session = PageSession(game, family, upload.flags if upload else (), choice.agent, actions)
         session.action_bytes = sum(len(wire.dump_action(action)) for action in actions)
-        first = await frame(game, opening, None)
+        first = await frame(game, family, opening, None)
         self._sessions.discard(choice.replaces)
-        return {**first, "episode": self._sessions.add(session), "task": task_json(task)}
+        return {**first, "episode": self._sessions.add(session), "task": task_json(task, family)}
 
     async def step(self, token: str, action: Json | None) -> Json:
         """With no action, the agent takes its next."""
@@ -117,13 +121,13 @@ class Episodes:
                 session.actions.append(action)
                 session.action_bytes += size
             self._sessions.keep(token, session)
-            return await frame(session.game, step, action)
+            return await frame(session.game, session.family, step, action)
 
     def snippets(self, token: str, address: str) -> Json:
         session = self._sessions.get(token)
         reset = session.game.setup.reset_arguments()
         replay = Replay(
-            session.environment,
+            self._catalog.specs[session.family.environment].client,
             {name: value for name, value in reset.items() if value is not None},
             session.actions[: session.taken],
             address,
@@ -134,7 +138,7 @@ class Episodes:
 
     async def download(self, token: str, file_format: Format) -> bytes:
         session = self._sessions.get(token)
-        if session.environment != CLEANING:
+        if session.family.board != "cleaning":
             raise UsageError("Only a cleaning episode has a table to download.")
         async with session.turn:
             return await session.game.read(table_file, file_format)

@@ -1,10 +1,12 @@
 """The playground's long work. It runs in worker processes, a short piece at a time."""
 
 import time
+from contextlib import closing
 from dataclasses import replace
 from statistics import fmean
 
 from dataops_core.agent import Agent, play
+from dataops_core.audit.sample import played_outcome
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode
 from dataops_core.schemas import Json
@@ -12,7 +14,6 @@ from dataops_core.task import Setup, Task
 from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.logs.summary import interval
 from dataops_env.learning import Learner, Policy
-from dataops_env.learning.training import final_outcome
 
 TRAINING_EPISODES = 600
 _BATCHES_A_ROUND = 2
@@ -25,7 +26,9 @@ def catalog_of(task: Task) -> Catalog:
 
 
 def agent_actions(task: Task, setup: Setup, agent: str) -> list[Json]:
-    return [action for action, _ in play(*_episode_and_agent(task, setup, agent))]
+    episode, player = _episode_and_agent(task, setup, agent)
+    with closing(episode):
+        return [action for action, _ in play(episode, player)]
 
 
 def more_outcomes(task: Task, agent: str, episodes: int, outcomes: list[float]) -> Json:
@@ -33,7 +36,7 @@ def more_outcomes(task: Task, agent: str, episodes: int, outcomes: list[float]) 
     catalog, deadline = catalog_of(task), time.monotonic() + _PIECE_SECONDS
     while True:
         setup = catalog.prepare({"seed": len(outcomes), "reward_mode": "outcome"})
-        outcomes.append(final_outcome(*_episode_and_agent(task, setup, agent)))
+        outcomes.append(played_outcome(*_episode_and_agent(task, setup, agent)))
         if len(outcomes) >= episodes or time.monotonic() > deadline:
             return {"outcomes": outcomes, "mean": fmean(outcomes), "interval": interval(outcomes)}
 
@@ -53,4 +56,5 @@ def training_round(learner: Learner, policy: Policy | None) -> Json:
 
 
 def _episode_and_agent(task: Task, setup: Setup, agent: str) -> tuple[Episode, Agent]:
-    return task.start(setup), catalog_of(task).agent(agent, setup)
+    player = catalog_of(task).agent(agent, setup)
+    return task.start(setup), player

@@ -1,13 +1,18 @@
 """Puts the playground at /web."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 import gradio as gr
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
+from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 
 from dataops_core.catalog import Catalog
 from dataops_env.server.settings import Settings
 from dataops_env.server.workers.pool import WorkerPool
 from dataops_env.web import page, reference
+from dataops_env.web.boards import own_boards
 from dataops_env.web.gradio_middleware import GradioGate
 from dataops_env.web.routes import playground_routes
 
@@ -31,5 +36,11 @@ def mount_playground(app: FastAPI, catalog: Catalog, settings: Settings, pool: W
     )
     routes = playground_routes(catalog, settings, pool)
     app.include_router(routes, prefix="/web/api", include_in_schema=False)
+    for url, file in own_boards(catalog).items():
+        app.add_route(f"/web/{url}", _sending(file), include_in_schema=False)
     app.mount("/web/ui", StaticFiles(directory=page.STATIC))
     app.mount("/web", GradioGate(gradio))
+
+
+def _sending(module: Path) -> Callable[[Request], FileResponse]:
+    return lambda _: FileResponse(module, media_type="text/javascript")

@@ -8,7 +8,7 @@ import gradio as gr
 from dataops_core.catalog import Catalog
 from dataops_core.schemas import Json
 from dataops_env.learning.training import HELD_OUT_EPISODES, TASK_IDS
-from dataops_env.web import jobs, reference
+from dataops_env.web import jobs, reference, uploads
 from dataops_env.web.frames import task_json
 
 STATIC = Path(__file__).with_name("static")
@@ -16,8 +16,7 @@ _STYLES = ("base", "boards", "charts", "reference")
 
 
 def build(catalog: Catalog, documentation: str) -> gr.Blocks:
-    tasks = [task_json(task) for task in catalog.tasks]
-    agents = [*next(iter(catalog.specs.values())).agents, "oracle"]
+    tasks = [task_json(task, catalog.family_of(task)) for task in catalog.tasks]
     blocks = gr.Blocks(title="DataOps Env", analytics_enabled=False, fill_width=True)
     with blocks:
         _part("page", html=reference.masthead())
@@ -26,9 +25,9 @@ def build(catalog: Catalog, documentation: str) -> gr.Blocks:
                 for name, spec in catalog.specs.items():
                     own = [task for task in tasks if task["environment"] == name]
                     with gr.Tab(spec.title, elem_id=name):
-                        _part("playground", "stack", name=name, tasks=own, agents=agents)
+                        _part("playground", "stack", tasks=own, uploads=name == uploads.ENVIRONMENT)
             with gr.Tab("Baselines & Training"):
-                _part("lab", "lab", tasks=tasks, agents=agents, training=_training(tasks))
+                _part("lab", "lab", tasks=tasks, training=_training(tasks))
             with gr.Tab("Documentation"):
                 _part("page", html=documentation)
             with gr.Tab("Grading Details"):
@@ -49,7 +48,7 @@ def _training(tasks: list[Json]) -> Json:
     return {
         "tasks": [task for task in tasks if task["id"] in TASK_IDS],
         # The first on which there is room to pass the heuristic.
-        "first_task": "medium_missing_and_typos",
+        "first_task": TASK_IDS[1],
         "episodes": jobs.TRAINING_EPISODES,
         "held_out": HELD_OUT_EPISODES,
     }

@@ -10,20 +10,12 @@ from pydantic import BaseModel
 from dataops_core import __version__
 from dataops_core.catalog import Catalog, ResetArguments
 from dataops_core.schemas import Json
+from dataops_core.spec import EnvironmentSpec
 from dataops_env.server.settings import Settings
 from dataops_env.web.snippets import Replay
 
 # The page puts its own address in place of this one.
 _ADDRESS = "http://SERVER"
-_FIRST_ACTIONS: dict[str, Json] = {
-    "data_cleaning": {
-        "action_type": "fix_field",
-        "record_id": 1,
-        "field_name": "phone",
-        "new_value": "982-314-5670",
-    },
-    "pipeline_debug": {"action_type": "inspect_node", "node": "B_processor"},
-}
 
 _templates = Environment(
     loader=PackageLoader("dataops_env.web"),
@@ -39,16 +31,7 @@ def masthead() -> str:
 
 
 def documentation(catalog: Catalog, settings: Settings, app: FastAPI) -> str:
-    examples = {
-        name: Replay(
-            name,
-            {"task_id": spec.tasks[0].id},
-            [_FIRST_ACTIONS[name]],
-            _ADDRESS,
-            needs_key=bool(settings.api_key),
-        )
-        for name, spec in catalog.specs.items()
-    }
+    examples = {name: _example(spec, settings) for name, spec in catalog.specs.items()}
     return _templates.get_template("documentation.html").render(
         catalog=catalog,
         examples=examples,
@@ -56,6 +39,12 @@ def documentation(catalog: Catalog, settings: Settings, app: FastAPI) -> str:
         fields=_fields,
         routes=list(_routes(app)),
     )
+
+
+def _example(spec: EnvironmentSpec, settings: Settings) -> Replay:
+    task = spec.tasks[0]
+    actions = list(spec.family_of(task.id).examples.values())[:1]
+    return Replay(spec.client, {"task_id": task.id}, actions, _ADDRESS, bool(settings.api_key))
 
 
 def grading(catalog: Catalog) -> str:

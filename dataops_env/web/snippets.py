@@ -6,19 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dataops_core.schemas import Json
+from dataops_core.spec import ClientNames
 
-# Each environment's package, client and action.
-_CLIENTS = {
-    "data_cleaning": ("data_cleaning_env", "DataCleaningEnv", "DataCleaningAction"),
-    "pipeline_debug": ("pipeline_debug_env", "PipelineDebugClient", "PipelineDebugAction"),
-}
+_ANY_CLIENT = ClientNames("dataops_env.client", "DataopsEnv", "DataopsAction")
 _KEY_VARIABLE = "DATAOPS_API_KEY"
 _OWN_SERVER = "http://127.0.0.1:8000"
 
 
 @dataclass(frozen=True)
 class Replay:
-    environment: str
+    # None for an environment that has no typed client of its own.
+    client: ClientNames | None
     reset: Json
     actions: Sequence[Json]
     address: str
@@ -27,7 +25,7 @@ class Replay:
     serve_flags: Sequence[str] = ()
 
     def python(self) -> str:
-        package, client, action = _CLIENTS[self.environment]
+        package, client, action = self.client or _ANY_CLIENT
         key = f", api_key=os.environ[{_KEY_VARIABLE!r}]" if self._sends_key else ""
         reset = ", ".join(f"{name}={value!r}" for name, value in self.reset.items())
         return self._program(

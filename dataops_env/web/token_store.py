@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
 from dataops_env.server.errors import Refusal
@@ -19,7 +20,14 @@ ItemT = TypeVar("ItemT", bound=Sized)
 class TokenStore(Generic[ItemT]):
     """An item goes when it has been idle too long or, least recently used first, to make room."""
 
-    def __init__(self, max_bytes: int, idle_seconds: float, when_gone: Refusal) -> None:
+    def __init__(
+        self,
+        max_bytes: int,
+        idle_seconds: float,
+        when_gone: Refusal,
+        on_discard: Callable[[ItemT], None] = lambda _: None,
+    ) -> None:
+        self._on_discard = on_discard
         self._max_bytes = max_bytes
         self._idle_seconds = idle_seconds
         self._when_gone = when_gone
@@ -42,14 +50,19 @@ class TokenStore(Generic[ItemT]):
 
     def keep(self, token: str, item: ItemT) -> None:
         """Count the item as just used, at its present size."""
-        self.discard(token)
+        self._remove(token)
         self._items[token] = item, item.size, time.monotonic()
         self._bytes += item.size
         self._tidy()
 
     def discard(self, token: str) -> None:
-        if token in self._items:
-            self._bytes -= self._items.pop(token)[1]
+        if (item := self._remove(token)) is not None:
+            self._on_discard(item)
+
+    def _remove(self, token: str) -> ItemT | None:
+        item, size, _ = self._items.pop(token, (None, 0, 0.0))
+        self._bytes -= size
+        return item
 
     def _tidy(self) -> None:
         cutoff = time.monotonic() - self._idle_seconds

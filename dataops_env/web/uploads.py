@@ -10,11 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from data_cleaning_env.tasks.table.family import FAMILY
 from data_cleaning_env.tasks.table.tasks import table_tasks
 from dataops_core.episode import Episode
 from dataops_core.errors import UsageError
 from dataops_core.task import Setup, Task
 
+# The environment whose playground offers uploads.
+ENVIRONMENT = FAMILY.environment
 ROLES = ("dirty", "clean", "notes")
 
 

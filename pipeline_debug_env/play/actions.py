@@ -4,8 +4,8 @@ from dataops_core.actions import ActionSpec
 from pipeline_debug_env.schemas import PipelineActionFields
 
 
-def _action(name: str, description: str, *arguments: str) -> ActionSpec:
-    return ActionSpec.of(PipelineActionFields, name, description, arguments)
+def _action(name: str, description: str, *arguments: str, heavy: bool = False) -> ActionSpec:
+    return ActionSpec.of(PipelineActionFields, name, description, arguments, heavy=heavy)
 
 
 _EXPLORING = (
@@ -27,6 +27,7 @@ _QUERYING = (
         "run_query",
         "Run one read-only SQLite query. Each node that built is a table of its name.",
         "sql",
+        heavy=True,
     ),
     _action("view_history", "See a node's recent code changes and past runs.", "node"),
 )
@@ -38,6 +39,7 @@ _SUBMIT_FIX = _action(
     "Replace a node's SQL with one SELECT and rerun the pipeline. This ends the episode.",
     "node",
     "sql",
+    heavy=True,
 )
 
 STARTER_ACTIONS = (*_EXPLORING, _SUBMIT_ROOT_CAUSE)

@@ -114,8 +114,7 @@ def _solver(observation):
 _TASK = Task(
     id="doubling",
     name="Doubling",
-    # Which gives it cleaning's limit on shortcuts.
-    environment="data_cleaning",
+    environment="toy",
     difficulty="easy",
     description="Double a number.",
     version=1,

@@ -1,13 +1,12 @@
 """The list of checks."""
 
-from collections.abc import Callable
-
+from dataops_core.audit.finding import Finding
+from dataops_core.audit.sample import Sample
 from dataops_core.errors import UsageError
+from dataops_core.family import Check, Family
 from dataops_env.evaluation.audit import integrity, rewards
-from dataops_env.evaluation.audit.finding import Finding
-from dataops_env.evaluation.audit.sample import Sample
 
-CHECKS: dict[str, Callable[[Sample], Finding]] = {
+CHECKS: dict[str, Check] = {
     "floor": rewards.floor,
     "ceiling": rewards.ceiling,
     "solver": rewards.solver,
@@ -19,10 +18,18 @@ CHECKS: dict[str, Callable[[Sample], Finding]] = {
 }
 
 
+def checks_of(family: Family) -> dict[str, Check]:
+    """Those of every task, then the family's own. One of its own cannot replace the others."""
+    own = family.checks.items()
+    return CHECKS | {
+        f"{family.name}.{name}" if name in CHECKS else name: each for name, each in own
+    }
+
+
 def run_check(name: str, sample: Sample) -> Finding:
     """A task that crashes fails the check. A wrong option is the user's to mend, and is raised."""
     try:
-        return CHECKS[name](sample)
+        return checks_of(sample.family)[name](sample)
     except UsageError:
         raise
     except Exception as error:

@@ -6,9 +6,9 @@ import pickle
 import sys
 from collections.abc import Sequence
 
+from dataops_core.audit.sample import run_script
 from dataops_core.schemas import Json
 from dataops_core.task import Setup, Task
-from dataops_env.evaluation.audit.sample import run_script
 
 
 def digests(task: Task, plays: Sequence[tuple[Setup, list[Json]]]) -> list[str]:

@@ -7,15 +7,16 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 
 from pydantic import BaseModel, ValidationError
 
 from dataops_core import seeding
+from dataops_core.audit.finding import Finding
+from dataops_core.audit.sample import Sample, run_script
 from dataops_core.episode import Episode
 from dataops_core.schemas import Json
 from dataops_env.evaluation.audit import digests
-from dataops_env.evaluation.audit.finding import Finding
-from dataops_env.evaluation.audit.sample import Sample, run_script
 
 # As long as a seed that the server draws, so that it is in no text by chance.
 _LONG_SEED = 2**52
@@ -46,12 +47,13 @@ def determinism(sample: Sample) -> Finding:
 def snapshots(sample: Sample) -> Finding:
     """An episode that is pickled before each step, as a server does it, goes on unchanged."""
     for setup, script in sample.plays:
-        live = sample.catalog.start(setup)
-        stored = live
-        for number, action in enumerate(script, 1):
-            stored = pickle.loads(pickle.dumps(stored))
-            if (live.step(action), live.state()) != (stored.step(action), stored.state()):
-                return Finding("FAIL", f"seed {setup.seed} differs at step {number}")
+        with closing(sample.catalog.start(setup)) as live:
+            snapshot = pickle.dumps(live)
+            for number, action in enumerate(script, 1):
+                with closing(pickle.loads(snapshot)) as stored:
+                    if (live.step(action), live.state()) != (stored.step(action), stored.state()):
+                        return Finding("FAIL", f"seed {setup.seed} differs at step {number}")
+                    snapshot = pickle.dumps(stored)
     return Finding("pass", "a pickled episode goes on the same")
 
 

@@ -1,50 +1,36 @@
 """Whether a task pays for real work and for nothing else."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 
-from dataops_core.agent import Agent, AgentFactory, Oracle, play
-from dataops_core.episode import Episode
-from dataops_core.task import Task
-from dataops_env.evaluation.audit.finding import Finding, Verdict
-from dataops_env.evaluation.audit.sample import Sample
+from dataops_core.agent import Oracle, Script, ScriptedAgent
+from dataops_core.audit.finding import Finding, Verdict
+from dataops_core.audit.sample import Sample, played_outcome
+from dataops_core.family import threshold_of
+from dataops_core.schemas import Json
 from dataops_env.evaluation.logs.summary import interval
-
-_SOLVER_TARGETS = {"pipeline_large": 0.90, "pipeline_repair": 0.80}
-# Among the few nodes of the other pipelines, a blind guess is often right by chance.
-_PIPELINE_SHORTCUT_LIMITS = {
-    "pipeline_medium": 0.25,
-    "pipeline_large": 0.25,
-    "pipeline_repair": 0.25,
-}
-
-
-def solver_target(task: Task) -> float | None:
-    """None for a user's table: nothing says that its errors can be recovered."""
-    if task.fingerprint:
-        return None
-    return 0.98 if task.starter else _SOLVER_TARGETS.get(task.id, 0.95)
-
-
-def shortcut_limit(task: Task) -> float | None:
-    return 0.02 if task.environment == "data_cleaning" else _PIPELINE_SHORTCUT_LIMITS.get(task.id)
 
 
 def floor(sample: Sample) -> Finding:
     """Doing nothing earns exactly 0."""
-    return _always(0, "noop", _outcomes(sample, sample.spec.agents["noop"]), sample)
+    noop = sample.family.agents.get("noop", partial(ScriptedAgent, _idle))
+    return _always(0, "noop", sample.outcomes(noop), sample)
 
 
 def ceiling(sample: Sample) -> Finding:
     """The truth, played within the budget, earns exactly 1."""
-    outcomes = [_outcome(episode, Oracle(episode)) for episode in sample.episodes()]
+    outcomes = [played_outcome(episode, Oracle(episode)) for episode in sample.episodes()]
     return _always(1, "oracle", outcomes, sample)
 
 
 def solver(sample: Sample) -> Finding:
     """The task can be solved from what an agent sees."""
-    outcomes = _outcomes(sample, sample.spec.agents["solver"])
-    target, detail = solver_target(sample.task), f"solver has {_described(outcomes)}"
+    if "solver" not in sample.family.agents:
+        return Finding("no target", "it has no solver")
+    outcomes = sample.outcomes(sample.family.agents["solver"])
+    target = threshold_of(sample.family.solver_target, sample.task.id)
+    detail = f"solver has {_described(outcomes)}"
     if target is None:
         return Finding("no target", detail)
     verdict = _verdict(fmean(outcomes) >= target, interval(outcomes)[1] >= target)
@@ -53,9 +39,11 @@ def solver(sample: Sample) -> Finding:
 
 def shortcuts(sample: Sample) -> Finding:
     """No blind strategy pays."""
-    results = {name: _outcomes(sample, agent) for name, agent in sample.spec.shortcuts.items()}
+    if not sample.family.shortcuts:
+        return Finding("no target", "it has no shortcuts")
+    results = {name: sample.outcomes(agent) for name, agent in sample.family.shortcuts.items()}
     best = max(results, key=lambda name: fmean(results[name]))
-    limit = shortcut_limit(sample.task)
+    limit = threshold_of(sample.family.shortcut_limit, sample.task.id)
     detail = f"the best of {len(results)}, {best}, has {_described(results[best])}"
     if limit is None:
         return Finding("no target", detail)
@@ -64,13 +52,10 @@ def shortcuts(sample: Sample) -> Finding:
     return Finding(verdict, f"{detail}; the limit is {limit}")
 
 
-def _outcomes(sample: Sample, agent: AgentFactory) -> list[float]:
-    return [_outcome(episode, agent()) for episode in sample.episodes()]
-
-
-def _outcome(episode: Episode, agent: Agent) -> float:
-    *_, (_, last) = play(episode, agent)
-    return float(last.observation["grade"]["outcome"])
+def _idle(observation: Json) -> Script:
+    """For a family with no `noop`: lets the budget run out."""
+    while True:
+        yield {}
 
 
 def _always(expected: int, agent: str, outcomes: Sequence[float], sample: Sample) -> Finding:

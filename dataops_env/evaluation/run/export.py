@@ -1,6 +1,7 @@
 """A record as a training example: chat messages with tool calls."""
 
 from dataops_core.actions import parse_action
+from dataops_core.catalog import Catalog
 from dataops_core.episode import INVALID_PREFIX
 from dataops_core.schemas import Json
 from dataops_env.evaluation.llm import chat
@@ -8,12 +9,12 @@ from dataops_env.evaluation.logs.record import Record
 from dataops_env.evaluation.run.player import offered_actions
 
 
-def training_example(record: Record) -> Json | None:
+def training_example(record: Record, catalog: Catalog) -> Json | None:
     """The episode as the `llm` agent would see it, one call a turn. None if no action was valid.
 
     Invalid actions are left out: they changed nothing, and a model should not learn them.
     """
-    actions = {action.name: action for action in offered_actions(record)}
+    actions = {action.name: action for action in offered_actions(catalog, record)}
     turns: list[chat.Turn] = []
     for action, text in zip(record.actions, record.texts[1:], strict=True):
         if not text.startswith(INVALID_PREFIX):

@@ -42,8 +42,10 @@ class _LocalGame:
         return [task.describe() for task in self._catalog.tasks]
 
     def reset(self, arguments: Json) -> Step:
-        self._episode = self._catalog.reset(**arguments)
-        return self._episode.opening()
+        episode = self._catalog.reset(**arguments)
+        self.close()
+        self._episode = episode
+        return episode.opening()
 
     def step(self, action: Json) -> Step:
         if self._episode is None:
@@ -51,7 +53,9 @@ class _LocalGame:
         return self._episode.step(action)
 
     def close(self) -> None:
-        self._episode = None
+        if self._episode is not None and self._episode.needs_closing:
+            self._episode.close()
+            self._episode = None
 
 
 class _RemoteGame:

@@ -1,7 +1,7 @@
 """From a command's flags to the trials that it plays."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 
 import orjson
@@ -64,12 +64,21 @@ def plan_trials(
     split: str | None = None,
     reward_mode: str = "outcome",
     options: Sequence[str] = (),
+    note: Callable[[str], None] = lambda _: None,
 ) -> list[Trial]:
-    """Each seed of each task. A wrong argument is refused here, before any episode is paid for."""
+    """Each seed of each task. A wrong argument is refused here, before any episode is paid for.
+
+    `all` leaves out a task that the player cannot play, and tells `note` why.
+    """
     catalog = player.catalog
     trials = []
     with closing(open_game(catalog, player.url)) as game:
         for task in choose_tasks(game.tasks(), tasks, split):
+            if obstacle := player.obstacle(task):
+                if task["id"] in tasks:
+                    raise UsageError(obstacle)
+                note(f"Skipped: {obstacle}")
+                continue
             first = Trial(
                 task_id=task["id"],
                 task_version=task["version"],
@@ -89,4 +98,6 @@ def plan_trials(
             else:
                 catalog.prepare(first.reset_arguments())
             trials += [first.model_copy(update={"seed": seed}) for seed in seeds]
+    if not trials:
+        raise UsageError(f"{player.agent} can play none of these tasks.")
     return trials

@@ -18,11 +18,12 @@ from dataops_core.episode import Step
 from dataops_core.errors import UsageError, listed, shown
 from dataops_core.schemas import Json
 from dataops_core.task import Task
-from dataops_env.catalog import ENVIRONMENTS, build_catalog
+from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.llm.model_settings import ModelSettings
 from dataops_env.evaluation.logs.record import Record, Trial
 from dataops_env.evaluation.run.games import open_game
 from dataops_env.evaluation.run.own_agents import load_agent
+from dataops_env.file_tasks import flags_for
 
 if TYPE_CHECKING:
     from dataops_env.evaluation.llm.agent import LlmAgent
@@ -42,7 +43,14 @@ class Player:
     url: str | None = None
 
     def __post_init__(self) -> None:
-        known = (*ENVIRONMENTS[0].agents, "oracle", "llm")
+        catalog = self.catalog
+        known = dict.fromkeys(
+            [
+                *(name for task in catalog.tasks for name in catalog.family_of(task).agents),
+                "oracle",
+                "llm",
+            ]
+        )
         if ":" in self.agent:
             load_agent(self.agent)
         elif self.agent not in known:
@@ -55,6 +63,20 @@ class Player:
     @property
     def catalog(self) -> Catalog:
         return build_catalog(self.tables)
+
+    def obstacle(self, task: Json) -> str | None:
+        """Why it cannot play a task, as GET /tasks describes it. None if it can."""
+        if ":" in self.agent:
+            return None
+        spec = self.catalog.specs.get(task["environment"])
+        if spec is None:
+            return (
+                f"{task['id']} is of {task['environment']}, a plug-in that is not installed here."
+            )
+        agents = spec.family_of(task["id"]).agent_names
+        if self.model or self.agent in agents:
+            return None
+        return f"{task['id']} has no agent {self.agent}. It has: {listed(agents)}."
 
     def play(self, trial: Trial, watch: Watcher | None = None) -> Record:
         """A failure of the agent, its endpoint or the server is the record's error, not a grade.
@@ -90,33 +112,46 @@ class Player:
         if self.model:
             from dataops_env.evaluation.llm.agent import LlmAgent
 
-            return LlmAgent(_endpoint(self.model), offered_actions(trial))
+            return LlmAgent(_endpoint(self.model), offered_actions(self.catalog, trial))
         if ":" in self.agent:
             return load_agent(self.agent)()
         catalog = self.catalog
         if self.agent != "oracle":
-            return catalog.specs[trial.environment].agents[self.agent]()
-        check_tables(catalog, trial)
+            return catalog.specs[trial.environment].family_of(trial.task_id).agents[self.agent]()
+        check_files(catalog, trial)
         return catalog.agent("oracle", catalog.prepare(trial.reset_arguments()))
 
 
-def check_tables(catalog: Catalog, trial: Trial) -> None:
-    """Make sure that a `table:` task here is the one that the trial is about."""
+def check_files(catalog: Catalog, trial: Trial) -> None:
+    """Make sure that a task from files here is the one that the trial is about."""
     if trial.fingerprint is None:
         return
     here = {task.id: task.fingerprint for task in catalog.tasks}
     if here.get(trial.task_id) != trial.fingerprint:
         problem = "was made from other files" if trial.task_id in here else "needs its files"
-        raise UsageError(f"{trial.task_id} {problem}. Give the same --table and --notes.")
+        raise UsageError(f"{trial.task_id} {problem}. Give the same {flags_for(trial.task_id)}.")
 
 
-def offered_actions(trial: Trial) -> list[ActionSpec]:
-    """The trial's actions. A table's files need not be here: it has the built-in tasks' actions."""
-    tasks = [task for spec in ENVIRONMENTS for task in spec.tasks]
-    tasks.sort(key=lambda task: task.id == trial.task_id)
-    known = {action.name: action for task in tasks for action in task.actions}
+def offered_actions(catalog: Catalog, trial: Trial) -> list[ActionSpec]:
+    """The trial's actions. A task's files need not be here: its family knows its actions."""
+    actions: list[ActionSpec] = []
+    if spec := catalog.specs.get(trial.environment):
+        wanted = (trial.task_id, trial.task_version)
+        own = [
+            task
+            for task in (*spec.tasks, *catalog.extra_tasks)
+            if (task.id, task.version) == wanted
+        ]
+        # Of several with one name, the last is the closest to the trial's task.
+        actions += [action for task in reversed(spec.tasks) for action in task.actions]
+        actions += spec.family_of(trial.task_id).file_actions
+        actions += [action for task in own for action in task.actions]
+    known = {action.name: action for action in actions}
     if unknown := [name for name in trial.offered if name not in known]:
-        raise UsageError(f"{trial.task_id} offers {listed(unknown)}. Upgrade openenv-dataops-env.")
+        raise UsageError(
+            f"{trial.task_id} offers {listed(unknown)}. "
+            "Upgrade openenv-dataops-env, or install the task's plug-in."
+        )
     return [known[name] for name in trial.offered]
 
 

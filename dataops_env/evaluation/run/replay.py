@@ -1,25 +1,27 @@
 """Plays a record's actions again, and says how the episode differs."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import zip_longest
 
 from dataops_core.catalog import Catalog
+from dataops_core.episode import Episode
 from dataops_core.errors import UsageError, shown
 from dataops_env.evaluation.logs.record import Record
-from dataops_env.evaluation.run.player import check_tables
+from dataops_env.evaluation.run.player import check_files
 
 
 def difference(catalog: Catalog, record: Record) -> str | None:
     """The first difference in a reward, a text, the ending or the grade. None if there is none."""
-    check_tables(catalog, record)
+    check_files(catalog, record)
     try:
-        return next(_differences(catalog, record), None)
+        with closing(catalog.reset(**record.reset_arguments())) as episode:
+            return next(_differences(catalog, episode, record), None)
     except UsageError as error:
         return f"it cannot be reset: {error}"
 
 
-def _differences(catalog: Catalog, record: Record) -> Iterator[str]:
-    episode = catalog.reset(**record.reset_arguments())
+def _differences(catalog: Catalog, episode: Episode, record: Record) -> Iterator[str]:
     task = (catalog.spec_of(record.task_id).name, list(episode.setup.actions))
     if task != (record.environment, record.offered):
         yield "the task's environment or its actions are not those logged"

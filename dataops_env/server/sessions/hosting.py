@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from dataops_core.actions import named_action
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode, Step
 from dataops_core.schemas import Json
@@ -50,6 +51,9 @@ class InlineGame:
     def state(self) -> Json:
         return self.episode.state()
 
+    def close(self) -> None:
+        self.episode.close()
+
 
 class WorkerGame:
     """A snapshot and the actions since. Any worker can go on from these, so none is waited for.
@@ -62,6 +66,9 @@ class WorkerGame:
         self._pool = pool
         self._key = uuid.uuid4().hex
         self._last_worker: Worker | None = None
+        # The workers that may have a loaded copy, and whether they must be told when it is over.
+        self._holders: set[Worker] = set()
+        self._needs_closing = True
         self._snapshot = Snapshot(b"", 0.0)
         self._snapshot_position = 0
         self._actions: list[bytes] = []
@@ -77,17 +84,25 @@ class WorkerGame:
         return bool(self._state["done"])
 
     async def start(self, task: Task) -> Step:
+        key = self._key
+
         def job(worker: Worker) -> Played | None:
             self._last_worker = worker
+            self._holders.add(worker)
             if task not in _pickled_tasks:
                 _pickled_tasks[task] = uuid.uuid4().hex, pickle.dumps(task)
             task_key, pickled = _pickled_tasks[task]
-            arguments = (self._key, self.setup, task_key)
+            arguments = (key, self.setup, task_key)
             played = worker.call(jobs.start, *arguments, None)
             return played or worker.call(jobs.start, *arguments, pickled)
 
-        played = await self._pool.use(job)
+        try:
+            played = await self._pool.use(job)
+        except BaseException:
+            self.close()
+            raise
         assert played is not None
+        self._needs_closing = played.needs_closing
         return self._record(played)
 
     async def step(
@@ -95,17 +110,20 @@ class WorkerGame:
     ) -> Step:
         """One call at a time. A cancelled, failed or refused one leaves the episode as it was.
 
-        `make_room` is asked for the bytes by which SQL has grown the episode, and may refuse.
+        `make_room` is asked for the bytes that a heavy action added, and may refuse.
         """
         stored = wire.dump_action(action)
-        quick = not action.get("sql") and len(self._snapshot.data) <= _QUICK_SNAPSHOT_BYTES
+        spec = named_action(action, self.setup.actions)
+        heavy = spec is not None and spec.heavy
+        quick = not heavy and len(self._snapshot.data) <= _QUICK_SNAPSHOT_BYTES
         seconds_to_spare = self._snapshot.seconds - self._replay_seconds
         try:
             played = await self._in_worker(quick, jobs.step, stored, seconds_to_spare)
-            if make_room and played.snapshot and action.get("sql") and not played.step.done:
+            if make_room and played.snapshot and heavy and not played.step.done:
                 make_room(BASE_BYTES + len(played.snapshot.data) - self.size)
         except BaseException:
             # A worker may have played the action all the same: its copy must not be used.
+            self.close()
             self._key = uuid.uuid4().hex
             raise
         if not self.done:  # later steps change nothing, and no budget bounds them
@@ -120,6 +138,11 @@ class WorkerGame:
     def state(self) -> Json:
         return dict(self._state)
 
+    def close(self) -> None:
+        """Has the workers close their copies, without waiting for them."""
+        while self._needs_closing and self._holders:
+            self._pool.tell(self._holders.pop(), jobs.close, self._key)
+
     async def _in_worker(
         self, quick: bool, function: Callable[..., ResultT | None], *arguments: Any
     ) -> ResultT:
@@ -128,6 +151,7 @@ class WorkerGame:
 
         def job(worker: Worker) -> ResultT | None:
             self._last_worker = self._last_worker if quick else worker
+            self._holders.add(worker)
             result = None
             if len(snapshot) > _SMALL_SNAPSHOT_BYTES:
                 result = worker.call(function, replace(history, snapshot=None), *arguments)
@@ -155,7 +179,7 @@ async def host(
 ) -> tuple[Game, Step]:
     """Start an episode. `task` is for one that is not in the catalog, such as an upload."""
     task = task or catalog.task(setup.task_id, setup.task_version)
-    if task.starter:
+    if task.starter and not any(action.heavy for action in task.actions):
         episode = task.start(setup)
         return InlineGame(episode), episode.opening()
     game = WorkerGame(pool, setup)

@@ -55,7 +55,9 @@ class Sessions:
         self._open.discard(session)
         self._spare.pop(session, None)
         self._resize(session, 0)
-        session.game = None
+        game, session.game = session.game, None
+        if game is not None:
+            game.close()
 
     def set_spare(self, session: Session, spare: bool) -> None:
         self._spare.pop(session, None)
@@ -66,10 +68,15 @@ class Sessions:
         """The session's old episode stays until the new one is built and has room."""
         self._make_room(BASE_BYTES - session.size)
         game, opening = await host(catalog, self._pool, setup)
-        self._make_room(game.size - session.size)
-        if session in self._open:
-            session.game = game
-            self._resize(session, game.size)
+        unused: Game | None = game
+        try:
+            self._make_room(game.size - session.size)
+            if session in self._open:
+                unused, session.game = session.game, game
+                self._resize(session, game.size)
+        finally:
+            if unused is not None:
+                unused.close()
         return opening
 
     async def step(self, session: Session, action: Json, message_size: int) -> Step:

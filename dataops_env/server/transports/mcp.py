@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from dataops_core.actions import merged_actions
 from dataops_core.catalog import Catalog
 from dataops_core.errors import listed, shown
 from dataops_core.schemas import Json
@@ -73,10 +74,14 @@ async def _result(service: Service, catalog: Catalog, method: str, params: Json)
         case "ping":
             return {}
         case "tools/list":
-            actions = {action.name: action for task in catalog.tasks for action in task.actions}
+            actions = merged_actions(action for task in catalog.tasks for action in task.actions)
             tools = [
-                {"name": name, "description": each.description, "inputSchema": each.parameters()}
-                for name, each in actions.items()
+                {
+                    "name": each.name,
+                    "description": each.description,
+                    "inputSchema": each.parameters(),
+                }
+                for each in actions
             ]
             return {"tools": tools}
         case "tools/call":

@@ -18,22 +18,6 @@ COOKIE = "dataops_session"
 
 SessionId = Annotated[str | None, Query(description="From /reset. Its cookie serves too.")]
 
-_STEP_EXAMPLES: dict[str, dict[str, Json]] = {
-    "data_cleaning": {
-        "Fix a cell": {
-            "action_type": "fix_field",
-            "record_id": 1,
-            "field_name": "email",
-            "new_value": "rahul.sharma@gmail.com",
-        },
-        "Submit the table": {"action_type": "submit"},
-    },
-    "pipeline_debug": {
-        "Inspect a node": {"action_type": "inspect_node", "node": "B_processor"},
-        "Name the root cause": {"action_type": "submit_root_cause", "node": "A_source"},
-    },
-}
-
 
 class StepAnswer(BaseModel):
     observation: Json
@@ -125,9 +109,15 @@ def _named_session(body: Json, queried: str | None) -> str | None:
 
 def _reset_docs(catalog: Catalog) -> Json:
     examples: dict[str, Json] = {}
-    for spec in catalog.specs.values():
-        examples[f"{spec.title}: the worked example"] = {"task_id": spec.tasks[0].id}
-        examples[f"{spec.title}: a seeded episode"] = {"task_id": spec.tasks[-1].id, "seed": 7}
+    for task in catalog.tasks:
+        title = catalog.specs[task.environment].title
+        if task.starter:
+            examples.setdefault(f"{title}: the worked example", {"task_id": task.id})
+        else:
+            seeded = {"task_id": task.id, "seed": 7}
+            examples.setdefault(
+                f"{title}: a seeded episode of {catalog.family_of(task).name}", seeded
+            )
     return documented_body(ResetArguments.model_json_schema(), examples, required=False)
 
 
@@ -142,7 +132,8 @@ def _step_docs(catalog: Catalog) -> Json:
     }
     examples = {
         title: {"action": action}
-        for name in catalog.specs
-        for title, action in _STEP_EXAMPLES[name].items()
+        for spec in catalog.specs.values()
+        for family in spec.families
+        for title, action in family.examples.items()
     }
     return documented_body(schema, examples)

@@ -4,7 +4,8 @@ import gc
 import pickle
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -51,6 +52,7 @@ class Played:
     state: Json
     seconds: float
     snapshot: Snapshot | None
+    needs_closing: bool
 
 
 _cache: OrderedDict[str, tuple[Any, int]] = OrderedDict()
@@ -60,7 +62,25 @@ def _keep(key: str, value: object, size: int) -> None:
     _cache[key] = (value, size)
     held = sum(each for _, each in _cache.values())
     while len(_cache) > 1 and (len(_cache) > _CACHED_ITEMS or held > _CACHED_BYTES):
-        held -= _cache.popitem(last=False)[1][1]
+        oldest = next(iter(_cache))
+        held -= _cache[oldest][1]
+        close(oldest)
+
+
+def close(key: str) -> None:
+    """Take an item out of the cache, if it is there. An episode is closed."""
+    value, _ = _cache.pop(key, (None, 0))
+    if isinstance(value, tuple):
+        value[0].close()
+
+
+@contextmanager
+def _closed_on_failure(episode: Episode) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        episode.close()
+        raise
 
 
 def _snapshot(episode: Episode) -> Snapshot:
@@ -75,7 +95,7 @@ def prepare() -> None:
 
 
 def start(key: str, setup: Setup, task_key: str, pickled_task: bytes | None) -> Played | None:
-    """Build an episode. None asks for the task, which is not in the cache."""
+    """Build an episode. Returns None if the caller must send the task."""
     task: Task
     if task_key in _cache:
         task, size = _cache.pop(task_key)
@@ -85,30 +105,34 @@ def start(key: str, setup: Setup, task_key: str, pickled_task: bytes | None) -> 
         return None
     _keep(task_key, task, size)
     episode = task.start(setup)
-    opening = episode.opening()
-    snapshot = _snapshot(episode)
+    with _closed_on_failure(episode):
+        opening = episode.opening()
+        snapshot = _snapshot(episode)
     _keep(key, (episode, 0), len(snapshot.data))
-    return Played(opening, episode.state(), 0.0, snapshot)
+    return Played(opening, episode.state(), 0.0, snapshot, episode.needs_closing)
 
 
 def step(history: History, action: bytes, seconds_to_spare: float) -> Played | None:
-    """Play an action. None asks for the snapshot."""
+    """Play an action. Returns None if the caller must send the snapshot."""
     if (found := _take(history)) is None:
         return None
     episode, size = found
-    started = time.process_time()
-    result = episode.step(orjson.loads(action))
-    seconds = time.process_time() - started
-    fresh = _snapshot(episode) if seconds > seconds_to_spare else None
-    if not result.done:
+    with _closed_on_failure(episode):
+        started = time.process_time()
+        result = episode.step(orjson.loads(action))
+        seconds = time.process_time() - started
+        fresh = _snapshot(episode) if seconds > seconds_to_spare else None
+    if result.done:
+        episode.close()
+    else:
         _keep(history.key, (episode, history.end + 1), size)
-    return Played(result, episode.state(), seconds, fresh)
+    return Played(result, episode.state(), seconds, fresh, episode.needs_closing)
 
 
 def read(
     history: History, function: Callable[..., ResultT], *arguments: Any
 ) -> tuple[ResultT] | None:
-    """Call a function of the episode that changes nothing. None asks for the snapshot."""
+    """Call a function that changes nothing. Returns None if the caller must send the snapshot."""
     if (found := _take(history)) is None:
         return None
     episode, size = found
@@ -120,12 +144,16 @@ def _take(history: History) -> tuple[Episode, int] | None:
     """The episode and its size. It leaves the cache, so a failure leaves no half-played copy."""
     (episode, reached), size = _cache.pop(history.key, ((None, -1), 0))
     if reached < history.position:
+        if episode is not None:
+            episode.close()
         if history.snapshot is None:
             return None
         episode = pickle.loads(history.snapshot)
         reached, size = history.position, len(history.snapshot)
-    for missed in history.actions[reached - history.position :]:
-        episode.step(orjson.loads(missed))
+    assert episode is not None
+    with _closed_on_failure(episode):
+        for missed in history.actions[reached - history.position :]:
+            episode.step(orjson.loads(missed))
     return episode, size
 
 

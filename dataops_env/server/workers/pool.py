@@ -1,6 +1,7 @@
 """Bounded worker processes for heavy work. Threads would share the event loop's GIL."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,8 @@ from dataops_env.server.errors import Refusal
 
 ResultT = TypeVar("ResultT")
 
+_log = logging.getLogger("uvicorn.error")
+
 
 class _Lane:
     """Some workers, and as many threads to wait on their pipes."""
@@ -19,6 +22,7 @@ class _Lane:
         self.workers = [Worker() for _ in range(size)]
         self.threads = ThreadPoolExecutor(size, "dataops-worker")
         self._idle = list(self.workers)
+        self._told: dict[Worker, list[Callable[[], object]]] = {}
         self._lock = threading.Lock()
 
     def use(self, job: Callable[[Worker], ResultT], prefer: Worker | None) -> ResultT:
@@ -33,8 +37,32 @@ class _Lane:
         except WorkerDied:
             raise Refusal(503, "SERVER_BUSY", "The job's process died twice. Try again.") from None
         finally:
+            self._release(worker)
+
+    def tell(self, worker: Worker, call: Callable[[], object]) -> None:
+        with self._lock:
+            self._told.setdefault(worker, []).append(call)
+        self.threads.submit(self._catch_up, worker)
+
+    def _catch_up(self, worker: Worker) -> None:
+        with self._lock:
+            if worker not in self._idle:
+                return  # the thread that has it makes the calls as it lets go
+            self._idle.remove(worker)
+        self._release(worker)
+
+    def _release(self, worker: Worker) -> None:
+        while True:
             with self._lock:
-                self._idle.append(worker)
+                calls = self._told.pop(worker, None)
+                if calls is None:
+                    self._idle.append(worker)
+                    return
+            for call in calls:
+                try:
+                    call()
+                except Exception:
+                    _log.exception("A call that nobody waits for failed")
 
 
 class WorkerPool:
@@ -61,6 +89,12 @@ class WorkerPool:
             return await asyncio.wrap_future(lane.threads.submit(lane.use, job, prefer))
         finally:
             self.heavy_jobs -= weight
+
+    def tell(self, worker: Worker, function: Callable[..., object], *arguments: Any) -> None:
+        """Call a function in this very worker once it is free, and do not wait for it."""
+        for lane in (self._heavy, self._quick):
+            if worker in lane.workers:
+                lane.tell(worker, lambda: worker.call(function, *arguments))
 
     def warm_up(self, prepare: Callable[[], None]) -> None:
         """Start every process in the background, so that no episode waits for its imports."""

@@ -1,4 +1,4 @@
-// Pieces that both boards use.
+// Pieces that the boards share.
 
 import { badge, button, dataTable, h, hint, put, warn } from "./dom.js";
 

@@ -7,7 +7,7 @@ import { review } from "./review.js";
 
 const PAGE_ROWS = 50;
 
-export class CleaningBoard {
+export class Board {
   offset = 0;
 
   constructor(session, { task, observation }) {

@@ -9,8 +9,8 @@ import {
 
 const EPISODE_COUNTS = ["5", "20", "50", "100"];
 
-export function mount(root, { tasks, agents, training }) {
-  put(root, baselines(tasks, agents), trainer(training));
+export function mount(root, { tasks, training }) {
+  put(root, baselines(tasks), trainer(training));
 }
 
 /** A start button, a stop button and a progress line for a job that yields `[share, text]`. */
@@ -49,17 +49,18 @@ const panel = (title, about, form, ...content) =>
     h("header", { class: "card-head lead" }, h("div", {}, h("h2", {}, title), hint(about))),
     h("div", { class: "card-body stack" }, h("div", { class: "setup" }, form), content));
 
-function baselines(tasks, agents) {
+function baselines(tasks) {
   const task = h("select", {}, taskOptions(tasks));
+  const agentRows = () => tasks[task.selectedIndex].agents.map((name) => ({ name }));
   const count = h("select", {}, options(EPISODE_COUNTS));
   count.value = "20";
   const plot = h("figure");
   const draw = (caption, rows) => put(plot, h("span", {}, caption), barChart(rows));
-  draw("Mean outcome, with its 95% interval", agents.map((name) => ({ name })));
+  draw("Mean outcome, with its 95% interval", agentRows());
 
   const { buttons, progress } = controls("Run baselines", async function* () {
     const [task_id, episodes] = [task.value, Number(count.value)];
-    const rows = agents.map((name) => ({ name }));
+    const rows = agentRows();
     for (const [index, row] of rows.entries()) {
       for (let outcomes = []; outcomes.length < episodes; ) {
         const tally = await call("baseline", { task_id, agent: row.name, episodes, outcomes });

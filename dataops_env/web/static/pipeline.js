@@ -7,7 +7,7 @@ import { Inspector } from "./inspector.js";
 
 const ZOOM_STEP = 1.25;
 
-export class PipelineBoard {
+export class Board {
   constructor(session, { task, observation: { graph, error_log, current_node } }) {
     this.session = session;
     this.nodeCount = Object.keys(graph).length;

@@ -1,31 +1,27 @@
-// What both playgrounds share: choosing an episode, watching an agent, the score and the steps.
+// What every playground shares: choosing an episode, watching an agent, the score and the steps.
 
 import { LineChart } from "./chart.js";
-import { CleaningBoard } from "./cleaning.js";
 import {
   badge, button, cardHead, code, copy, dialog, field, h, hint, meter, options, put, signed, stat, taskOptions,
 } from "./dom.js";
-import { PipelineBoard } from "./pipeline.js";
 import { Session } from "./session.js";
 import { askForTable } from "./upload.js";
 
-const BOARDS = { data_cleaning: CleaningBoard, pipeline_debug: PipelineBoard };
 const WATCH_PAUSE_MS = 700;
 const LONGEST_ARGUMENT = 160;
 
 // Drawn here, because a seed that the server draws stays secret and could not be copied as code.
 const freshSeed = () => String(Math.floor(Math.random() * 100_000));
 
-export function mount(root, { name, tasks, agents }) {
-  new Playground(root, name, tasks, agents);
+export function mount(root, { tasks, uploads }) {
+  new Playground(root, tasks, uploads);
 }
 
 class Playground {
-  constructor(root, environment, tasks, agents) {
+  constructor(root, tasks, uploads) {
     this.tasks = tasks;
-    this.Board = BOARDS[environment];
     this.session = new Session({
-      onStart: (frame) => this.#begin(frame),
+      onStart: (frame, Board) => this.#begin(frame, Board),
       onStep: (frame) => this.#show(frame),
       onBusy: (busy) => root.setAttribute("aria-busy", busy),
     });
@@ -41,7 +37,7 @@ class Playground {
     const { watching, stats, caption, board, brief, log } = this.parts;
     const copyButtons = ["Python", "curl"].map((kind) => button(`Copy as ${kind}`, () => this.#copy(kind)));
     put(root,
-      this.#setupBar(agents),
+      this.#setupBar(uploads),
       h("section", { class: "card scoreboard" }, stats, h("figure", {}, caption, this.chart.element)),
       watching,
       board,
@@ -51,12 +47,11 @@ class Playground {
     this.#chooseTask();
   }
 
-  #setupBar(agents) {
+  #setupBar(uploads) {
     this.task = h("select", { onchange: () => this.#chooseTask() }, taskOptions(this.tasks));
     this.seed = h("input", { inputmode: "numeric", placeholder: "example", maxlength: 40 });
     this.mode = h("select", { onchange: () => this.#start() });
-    this.agent = h("select", {}, options(agents));
-    this.agent.value = "heuristic";
+    this.agent = h("select");
     const onsubmit = (event) => {
       event.preventDefault();
       this.#start();
@@ -70,7 +65,7 @@ class Playground {
       h("div", { class: "joined" }, field("Seed", this.seed, "narrow"), button("Random", shuffle)),
       field("Reward mode", this.mode),
       h("button", { class: "btn" }, "New episode"),
-      this.Board === CleaningBoard && button("Upload a table", () => this.#upload()),
+      uploads && button("Upload a table", () => this.#upload()),
       h("div", { class: "joined last" },
         field("Baseline agent", this.agent), button("Watch", () => this.#watch())));
   }
@@ -80,7 +75,10 @@ class Playground {
   }
 
   #chooseTask() {
-    put(this.mode, options(this.#chosen.reward_modes));
+    const { reward_modes, agents } = this.#chosen;
+    const agent = [this.agent.value, "heuristic", "oracle"].find((name) => agents.includes(name));
+    put(this.mode, options(reward_modes));
+    put(this.agent, options(agents)).value = agent;
     this.#start();
   }
 
@@ -132,11 +130,11 @@ class Playground {
     ];
   }
 
-  #begin(frame) {
+  #begin(frame, Board) {
     const { watching, board, brief, log } = this.parts;
     const { agent } = this.session.choice;
     this.#pause();
-    this.board = new this.Board(this.session, frame);
+    this.board = new Board(this.session, frame);
     put(board, this.board.elements);
     put(watching, agent && this.#watchBar(agent));
     put(brief, hint("What a language model reads at reset."), code(frame.observation.text));
@@ -150,7 +148,7 @@ class Playground {
     let total = 0;
     const totals = frames.map((each) => (total += each.reward ?? 0));
     const scores = frames.map((each) => each.observation.current_score);
-    const live = scores[0] != null;
+    const live = typeof scores[0] === "number";
     put(this.parts.stats,
       this.board.stats(frame),
       stat("Total reward", total.toFixed(2)),

@@ -19,8 +19,9 @@ export class Session {
   start(choice) {
     return this.run(async () => {
       const frame = await call("start", { ...choice, replaces: this.episode });
+      const { Board } = await import(new URL(`../${frame.task.board}`, import.meta.url));
       Object.assign(this, { choice, episode: frame.episode, frames: [frame] });
-      this.onStart(frame);
+      this.onStart(frame, Board);
       return frame;
     });
   }

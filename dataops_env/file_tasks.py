@@ -1,0 +1,64 @@
+"""Tasks from users' files: the flags that name them, and how they are read.
+
+A field of `FileFlags` is a flag of every command, a server setting with its `DATAOPS_*` variable,
+and a key of an Inspect task's `files`. A new kind of file needs a field, and a part in `tasks`.
+"""
+
+from typing import Annotated, Any
+
+import orjson
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic_settings import NoDecode
+
+from dataops_core.task import Task
+
+
+def _words(value: Any) -> Any:
+    """In a variable, a list is JSON, or values with semicolons between them."""
+    if not isinstance(value, str):
+        return value
+    return orjson.loads(value) if value.startswith("[") else value.split(";")
+
+
+Words = Annotated[list[str], NoDecode, BeforeValidator(_words)]
+
+
+def _flag(family: str, form: str, description: str) -> Any:
+    extra: dict[str, Any] = {"family": family, "form": form}
+    return Field(default=[], description=f"{description} Repeatable.", json_schema_extra=extra)
+
+
+class FileFlags(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    table: Words = _flag(
+        "table",
+        "NAME=DIRTY,CLEAN",
+        "Add the task table:NAME from your files. With NAME=CLEAN, seeded dirt is injected.",
+    )
+    notes: Words = _flag("table", "NAME=FILE", "The data dictionary of a --table.")
+
+    def tasks(self) -> tuple[Task, ...]:
+        """Reads the files. A reader is imported only if it is needed, since that is slow."""
+        tasks: list[Task] = []
+        if self.table or self.notes:
+            from data_cleaning_env.tasks.table.tasks import table_tasks
+
+            tasks += table_tasks(self.table, self.notes)
+        return tuple(tasks)
+
+
+def flag_forms() -> dict[str, str]:
+    """How each flag's value is written, by the flag's name."""
+    return {name: about["form"] for name, about in _about_flags().items()}
+
+
+def flags_for(task_id: str) -> str:
+    """The flags that make such a task, as a message names them."""
+    family = task_id.partition(":")[0]
+    names = [name for name, about in _about_flags().items() if about["family"] == family]
+    return " and ".join(f"--{name.replace('_', '-')}" for name in names) or "files"
+
+
+def _about_flags() -> dict[str, Any]:
+    return {name: field.json_schema_extra for name, field in FileFlags.model_fields.items()}
