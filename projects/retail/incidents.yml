@@ -523,7 +523,7 @@ rules:
           - billed.invoice_date + terms.terms_days as due_date
         words:
           - Payment is due that many calendar days after the invoice date, whatever the day of the week.
-          - The days of credit run from the invoice date, and the due date is not moved for weekends.
+          - Those are calendar days from the invoice date, and the due date is not moved for weekends.
       - sql:
           - last_day(billed.invoice_date) + terms.terms_days as due_date
         words:
@@ -1185,16 +1185,6 @@ changes:
       from (values ('kestrel'), ('pennine'), ('albion')) as carriers(carrier), (values (8), (15), (22)) as starts(days_ago)
       order by all
     sources:
-      raw_parcels: |
-        with numbered as (
-          select tracking_no, despatched_on >= date '$cutover' as is_new, row_number() over (partition by despatched_on >= date '$cutover' order by parcel_id) as place
-          from raw_parcels
-          where carrier = '$carrier' and (despatched_on >= date '$cutover' or despatched_on < date '$cutover' - 15)),
-        recycled as (
-          select newer.tracking_no, older.tracking_no as reissued
-          from numbered as newer inner join numbered as older on newer.place = older.place and newer.is_new and not older.is_new)
-        select raw_parcels.* replace (coalesce(reissued, tracking_no) as tracking_no)
-        from raw_parcels left join recycled using (tracking_no)
       raw_tracking_events: |
         with numbered as (
           select tracking_no, despatched_on >= date '$cutover' as is_new, row_number() over (partition by despatched_on >= date '$cutover' order by parcel_id) as place
@@ -1205,6 +1195,16 @@ changes:
           from numbered as newer inner join numbered as older on newer.place = older.place and newer.is_new and not older.is_new)
         select raw_tracking_events.* replace (coalesce(reissued, tracking_no) as tracking_no)
         from raw_tracking_events left join recycled using (tracking_no)
+      raw_parcels: |
+        with numbered as (
+          select tracking_no, despatched_on >= date '$cutover' as is_new, row_number() over (partition by despatched_on >= date '$cutover' order by parcel_id) as place
+          from raw_parcels
+          where carrier = '$carrier' and (despatched_on >= date '$cutover' or despatched_on < date '$cutover' - 15)),
+        recycled as (
+          select newer.tracking_no, older.tracking_no as reissued
+          from numbered as newer inner join numbered as older on newer.place = older.place and newer.is_new and not older.is_new)
+        select raw_parcels.* replace (coalesce(reissued, tracking_no) as tracking_no)
+        from raw_parcels left join recycled using (tracking_no)
     fix:
       - model: stg_tracking_events
         text: and scans.tracking_no = parcels.tracking_no
@@ -1581,6 +1581,9 @@ figures:
   - label: Number of unpaid invoices
     model: rpt_aged_debt
     sql: select sum(invoice_count) from rpt_aged_debt
+  - label: Debt in the band over 30 days, in pounds
+    model: rpt_aged_debt
+    sql: select round(coalesce(sum(open_gbp) filter (where age_band = 'over_30'), 0)) from rpt_aged_debt
   - label: Cash received before fees, in pounds
     model: rpt_cash_collection
     sql: select round(sum(received_gbp)) from rpt_cash_collection
