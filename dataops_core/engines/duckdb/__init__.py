@@ -1,0 +1,18 @@
+"""DuckDB, confined: tables that are built on demand in a process with caps on memory and time."""
+
+from dataops_core.engines.duckdb.comparison import Difference, difference, digest
+from dataops_core.engines.duckdb.engine import BuildError, Results, Runaway, Shape, Table, engine
+from dataops_core.engines.duckdb.policy import folded
+
+__all__ = [
+    "BuildError",
+    "Difference",
+    "Results",
+    "Runaway",
+    "Shape",
+    "Table",
+    "difference",
+    "digest",
+    "engine",
+    "folded",
+]
