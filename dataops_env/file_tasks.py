@@ -37,6 +37,7 @@ class FileFlags(BaseModel):
         "Add the task table:NAME from your files. With NAME=CLEAN, seeded dirt is injected.",
     )
     notes: Words = _flag("table", "NAME=FILE", "The data dictionary of a --table.")
+    dbt: Words = _flag("dbt", "NAME=PACK", "Add the task dbt:NAME from a pack of import-dbt.")
 
     def tasks(self) -> tuple[Task, ...]:
         """Reads the files. A reader is imported only if it is needed, since that is slow."""
@@ -45,6 +46,10 @@ class FileFlags(BaseModel):
             from data_cleaning_env.tasks.table.tasks import table_tasks
 
             tasks += table_tasks(self.table, self.notes)
+        if self.dbt:
+            from pipeline_debug_env.tasks.dbt.tasks import dbt_tasks
+
+            tasks += dbt_tasks(self.dbt)
         return tuple(tasks)
 
 

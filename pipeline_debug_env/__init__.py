@@ -12,6 +12,8 @@ if TYPE_CHECKING:
         PipelineDebugObservation,
         PipelineDebugState,
     )
+    from pipeline_debug_env.tasks.dbt.importing.importer import import_dbt
+    from pipeline_debug_env.tasks.dbt.tasks import dbt_task
 else:
     __getattr__ = lazy_exports(
         __name__,
@@ -22,6 +24,8 @@ else:
             "PipelineDebugEnvironment": "environment",
             "PipelineDebugObservation": "models",
             "PipelineDebugState": "models",
+            "dbt_task": "tasks.dbt.tasks",
+            "import_dbt": "tasks.dbt.importing.importer",
         },
     )
 
@@ -32,4 +36,6 @@ __all__ = [
     "PipelineDebugEnvironment",
     "PipelineDebugObservation",
     "PipelineDebugState",
+    "dbt_task",
+    "import_dbt",
 ]

@@ -9,6 +9,7 @@ from dataops_core.schemas import (
     Grade,
     Json,
     ObservationFields,
+    Part,
     QueryResult,
     StateFields,
 )
@@ -21,6 +22,11 @@ ACTION_TYPES = (
     "run_query",
     "view_history",
     "submit_fix",
+    "search_code",
+    "read_doc",
+    "edit_model",
+    "run_tests",
+    "submit",
 )
 
 
@@ -32,6 +38,24 @@ class PipelineActionFields(ActionFields):
     action_type: str = Field(default="", json_schema_extra={"enum": list(ACTION_TYPES)})
     node: str | None = Field(default=None, description="a node's name")
     sql: str | None = Field(default=None, description="one SELECT; each node is a table")
+    text: str | None = Field(default=None, description="the text to find, on one line")
+    doc: str | None = Field(default=None, description="a document's name")
+    old: str | None = Field(default=None, description="text that is in the model's SQL once")
+    new: str | None = Field(default=None, description='the text in place of old; "" removes it')
+
+
+class GradedFault(Part):
+    model: str
+    kind: str
+    mended: bool
+    reason: str | None = Field(description="Why it is not mended")
+    explanation: str
+    fix: str = Field(description="One right fix, as a diff")
+
+
+class DamagedModel(Part):
+    model: str
+    reason: str
 
 
 class PipelineGrade(Grade):
@@ -41,6 +65,8 @@ class PipelineGrade(Grade):
     distance: int | None = Field(description="Null when nothing was submitted")
     explanation: str
     path: list[str] = Field(description="From the root cause to the output")
+    faults: list[GradedFault] | None = Field(default=None, description="On a dbt project")
+    damaged: list[DamagedModel] | None = Field(default=None, description="On a dbt project")
 
 
 class PipelineObservationFields(ObservationFields):
@@ -62,6 +88,7 @@ class PipelineObservationFields(ObservationFields):
     build_error: str | None = Field(default=None, description="Why the node did not build")
     query_result: QueryResult | None = Field(default=None, description="After run_query")
     history: Json | None = Field(default=None, description="After view_history")
+    figures: list[Json] | None = Field(default=None, description="A dbt project's audited figures")
     grade: PipelineGrade | None = Field(default=None, description="Null until the end")
 
 

@@ -7,6 +7,7 @@ from pipeline_debug_env.schemas import (
     PipelineObservationFields,
     PipelineStateFields,
 )
+from pipeline_debug_env.tasks.dbt import family as dbt
 from pipeline_debug_env.tasks.starters.family import FAMILY as STARTERS
 from pipeline_debug_env.tasks.warehouse.family import FAMILY as WAREHOUSE
 
@@ -14,7 +15,7 @@ SPEC = EnvironmentSpec.of(
     name="pipeline_debug",
     title="Pipeline debugging",
     description="Find the node of a SQL pipeline that caused an incident, or repair it.",
-    families=(STARTERS, WAREHOUSE),
+    families=(STARTERS, WAREHOUSE, dbt.IMPORTED),
     action_model=PipelineActionFields,
     observation_model=PipelineObservationFields,
     state_model=PipelineStateFields,

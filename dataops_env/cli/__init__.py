@@ -5,6 +5,7 @@ import atexit
 from dataops_env.cli.audit import audit
 from dataops_env.cli.errors import new_app
 from dataops_env.cli.evaluate import evaluate
+from dataops_env.cli.import_dbt import import_dbt
 from dataops_env.cli.logs import export, replay
 from dataops_env.cli.output import divert_stdout
 from dataops_env.cli.serve import serve
@@ -17,6 +18,7 @@ app.command("eval")(evaluate)
 app.command()(replay)
 app.command()(export)
 app.command()(audit)
+app.command()(import_dbt)
 
 
 def main() -> None:

@@ -1,11 +1,17 @@
 """The actions, and which tasks offer them."""
 
+from dataclasses import replace
+
 from dataops_core.actions import ActionSpec
 from pipeline_debug_env.schemas import PipelineActionFields
 
+# These tasks were released with no other fields, and go on refusing those of later ones.
+_KNOWN_KEYS = frozenset({"action_type", "metadata", "node", "sql"})
+
 
 def _action(name: str, description: str, *arguments: str, heavy: bool = False) -> ActionSpec:
-    return ActionSpec.of(PipelineActionFields, name, description, arguments, heavy=heavy)
+    action = ActionSpec.of(PipelineActionFields, name, description, arguments, heavy=heavy)
+    return replace(action, known_keys=_KNOWN_KEYS)
 
 
 _EXPLORING = (

@@ -1,5 +1,7 @@
 """The `text` of observations: all that a language model needs to read."""
 
+from collections.abc import Iterable, Mapping
+
 import orjson
 
 from dataops_core.schemas import Json
@@ -30,28 +32,26 @@ REPAIR_RULES = (
 def brief(rules: str, incident: Incident, first_view: str) -> str:
     before = f"{rules}\n\nError log:\n{incident.error_log}"
     after = f"You are at {incident.pipeline.output}.\n{first_view}"
-    for draw in (_named_graph, _numbered_graph):
-        whole = f"{before}\n\n{draw(incident.pipeline)}\n\n{after}"
+    parents = {node.name: node.parents for node in incident.pipeline}
+    for draw in (named_graph, numbered_graph):
+        whole = f"{before}\n\n{draw(parents)}\n\n{after}"
         if len(whole) < MAX_BRIEF_CHARS:
             return whole
     too_many = f"The graph has {len(incident.pipeline)} nodes. Each names its parents when visited."
     return f"{before}\n\n{too_many}\n\n{after}"
 
 
-def _named_graph(pipeline: Pipeline) -> str:
-    lines = (
-        f"{name} <- {', '.join(sorted(pipeline[name].parents)) or '(source)'}"
-        for name in sorted(pipeline.nodes)
-    )
+def named_graph(graph: Mapping[str, Iterable[str]]) -> str:
+    lines = (f"{name} <- {', '.join(sorted(graph[name])) or '(source)'}" for name in sorted(graph))
     return "\n".join(["Graph (node <- its parents):", *lines])
 
 
-def _numbered_graph(pipeline: Pipeline) -> str:
+def numbered_graph(graph: Mapping[str, Iterable[str]]) -> str:
     """Spells each name once, which halves the length."""
-    numbers = {name: str(number) for number, name in enumerate(sorted(pipeline.nodes), 1)}
+    numbers = {name: str(number) for number, name in enumerate(sorted(graph), 1)}
     lines = []
     for name, number in numbers.items():
-        parents = ",".join(numbers[parent] for parent in sorted(pipeline[name].parents))
+        parents = ",".join(numbers[parent] for parent in sorted(graph[name]))
         lines.append(f"{number} {name}<-{parents}" if parents else f"{number} {name}")
     return "\n".join(["Graph (number, node<-its parents' numbers; actions take names):", *lines])
 
@@ -73,7 +73,7 @@ def view(pipeline: Pipeline, name: str, facts: Json) -> str:
         sample = facts["sample"]
         some = f"{len(sample['rows'])} of them" if sample["cut"] else "all of them"
         lines.append(f"Rows: {facts['row_count']}. Here are {some}:\n{rows(sample)}")
-    lines.extend(map(_test, facts["tests"]))
+    lines.extend(map(test_line, facts["tests"]))
     return "\n".join(lines)
 
 
@@ -110,7 +110,7 @@ def _declared(node: Node) -> str:
     return f"Declared columns{' (enforced)' if node.enforced else ''}: {', '.join(columns)}"
 
 
-def _test(test: Json) -> str:
+def test_line(test: Json) -> str:
     failures = test["failures"]
     result = {None: "did not run", 0: "passed"}.get(failures) or f"failed, rows: {failures}"
     return f"Test {test['name']}: {result}" + (f" ({test['note']})" if test["note"] else "")

@@ -1,7 +1,6 @@
 """Makes `table:NAME` tasks, from Python or from the command line's flags."""
 
 import hashlib
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -14,12 +13,11 @@ from data_cleaning_env.tasks.factory import BudgetOptions, cleaning_task
 from data_cleaning_env.tasks.table.injection import InjectionOptions, injector
 from data_cleaning_env.tasks.table.pairs import aligned, pair_instance
 from dataops_core.errors import UsageError, listed, shown
+from dataops_core.named_files import by_name, check_name
 from dataops_core.task import Setup, Task
 
 MAX_ACTIONS = 100
 MOST_NOTES_CHARS = 50_000
-
-_NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
 def table_task(
@@ -30,10 +28,7 @@ def table_task(
     With two tables, `first` is the dirty one, and it is graded against `clean`. Alone, `first` is
     clean, and each seed injects other errors into it. `notes` is the path of a data dictionary.
     """
-    if not _NAME.fullmatch(name):
-        raise UsageError(
-            f"Bad table name {shown(name)}. Use up to 64 letters, digits, '_', '-' and '.'."
-        )
+    check_name("table", name)
     dictionary = "" if notes is None else read_notes(notes)
     if len(dictionary) > MOST_NOTES_CHARS:
         raise UsageError(f"The notes are longer than {MOST_NOTES_CHARS:,} characters.")
@@ -61,8 +56,8 @@ def table_task(
 
 def table_tasks(flags: Iterable[str], notes: Iterable[str] = ()) -> list[Task]:
     """The tasks for `--table NAME=DIRTY,CLEAN`, `--table NAME=CLEAN` and `--notes NAME=FILE`."""
-    tables = _by_name(flags, "--table", "NAME=DIRTY,CLEAN or NAME=CLEAN")
-    dictionaries = _by_name(notes, "--notes", "NAME=FILE")
+    tables = by_name(flags, "--table", "NAME=DIRTY,CLEAN or NAME=CLEAN")
+    dictionaries = by_name(notes, "--notes", "NAME=FILE")
     for name in dictionaries:
         if name not in tables:
             known = listed(tables) or "none"
@@ -71,18 +66,6 @@ def table_tasks(flags: Iterable[str], notes: Iterable[str] = ()) -> list[Task]:
         table_task(name, *_paths(files), notes=dictionaries.get(name))
         for name, files in tables.items()
     ]
-
-
-def _by_name(flags: Iterable[str], flag: str, form: str) -> dict[str, str]:
-    values: dict[str, str] = {}
-    for each in flags:
-        name, _, value = (part.strip() for part in each.partition("="))
-        if not name or not value:
-            raise UsageError(f"Bad {flag} {shown(each)}. Write {flag} {form}.")
-        if name in values:
-            raise UsageError(f"Two {flag} flags are named {shown(name)}. Give each name once.")
-        values[name] = value
-    return values
 
 
 def _paths(files: str) -> tuple[str, str | None]:

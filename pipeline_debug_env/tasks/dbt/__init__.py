@@ -1,0 +1,1 @@
+"""Tasks on dbt projects: users' own, imported once, and the built-in ones."""

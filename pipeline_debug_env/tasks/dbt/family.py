@@ -1,0 +1,15 @@
+"""The tasks on dbt projects, as the registry sees them."""
+
+from dataops_core.family import Family
+from pipeline_debug_env.tasks.dbt.agents import AGENTS
+from pipeline_debug_env.tasks.dbt.play.actions import PLAYBOOK_ACTIONS
+from pipeline_debug_env.tasks.dbt.tasks import TASKS
+
+# Users' projects. Each is a task `dbt:NAME`.
+IMPORTED = Family(
+    name="dbt",
+    environment="pipeline_debug",
+    agents=AGENTS,
+    file_actions=PLAYBOOK_ACTIONS,
+)
+BUILT_IN = Family(name="dbt_incidents", environment="pipeline_debug", tasks=TASKS, agents=AGENTS)

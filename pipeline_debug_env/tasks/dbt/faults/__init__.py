@@ -1,0 +1,1 @@
+"""The faults that can be spliced into any project's SQL."""

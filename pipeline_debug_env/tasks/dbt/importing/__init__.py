@@ -1,0 +1,1 @@
+"""Turns a dbt project into a pack."""

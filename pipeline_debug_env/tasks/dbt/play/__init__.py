@@ -1,0 +1,1 @@
+"""An episode on a dbt project: its actions, its text and its grade."""

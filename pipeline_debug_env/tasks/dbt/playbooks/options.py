@@ -1,0 +1,138 @@
+"""All that a playbook lets a seed choose, as splices of the project's SQL."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from string import Template
+
+from dataops_core.errors import UsageError, shown
+from pipeline_debug_env.tasks.dbt.incident import Load
+from pipeline_debug_env.tasks.dbt.pack.contents import Splice
+from pipeline_debug_env.tasks.dbt.pack.playbook import DataChange, Playbook, Rule, Site
+from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
+
+Parameters = Mapping[str, object]
+# Splices, by model.
+Wording = Mapping[str, tuple[Splice, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """One way to settle a rule."""
+
+    sql: Wording
+    words: tuple[str, ...]
+
+
+def filled(template: str, parameters: Parameters) -> str:
+    return Template(template).safe_substitute(parameters)
+
+
+def slice_loads(playbook: Playbook, period: Parameters, sample: int) -> tuple[Load, Load]:
+    """One sample of a period, and the next as the hidden load."""
+    slices = playbook.slices
+
+    def load(number: int, hidden: bool) -> Load:
+        parameters = {**period, "sample": number % slices.samples}
+        step = {source: filled(sql, parameters) for source, sql in slices.sources.items()}
+        return Load(hidden=hidden, steps=(step,))
+
+    return load(sample, hidden=False), load(sample + 1, hidden=True)
+
+
+class Options:
+    def __init__(self, playbook: Playbook, sql: Mapping[str, str]) -> None:
+        self.playbook, self._sql = playbook, sql
+        self.policies = {name: self._policies(name, rule) for name, rule in playbook.rules.items()}
+        # The wordings of each refactor, the project's own first.
+        self.refactors = [
+            [self.splice(each, text) for text in (each.text, *(filled(x, {}) for x in each.sql))]
+            for each in playbook.refactors
+        ]
+        # What is rewritten in every seed, and what only when a change is drawn.
+        self.sites = [
+            (site.model, self.splice(site, site.text))
+            for site in (
+                *(s for r in playbook.rules.values() for s in r.sites),
+                *playbook.refactors,
+            )
+        ]
+        self.fix_sites = [
+            (fix.model, self.splice(fix, fix.text))
+            for change in playbook.changes.values()
+            for fix in change.fix
+        ]
+
+    def splice(self, site: Site, text: str) -> Splice:
+        sql = self._sql.get(site.model, "")
+        if sql.count(site.text) != 1:
+            raise _wrong(f"{shown(site.text)} is {sql.count(site.text)} times in {site.model}")
+        start = sql.index(site.text)
+        return Splice(start, start + len(site.text), text)
+
+    def fixed(self, change: DataChange, parameters: Parameters) -> tuple[Splice, ...]:
+        return tuple(self.splice(fix, filled(fix.sql, parameters)) for fix in change.fix)
+
+    def unfixed(self, change: DataChange) -> tuple[Splice, ...]:
+        return tuple(self.splice(fix, fix.text) for fix in change.fix)
+
+    def page_with(self, text: str) -> str | None:
+        return next((name for name, page in self.playbook.handbook.items() if text in page), None)
+
+    def page_of(self, rule: str) -> str | None:
+        pages = self.playbook.handbook.items()
+        return next(
+            (name for name, page in pages if rule in Template(page).get_identifiers()), None
+        )
+
+    def check(self, project: Warehouse, graded: Sequence[str]) -> None:
+        """Raises `UsageError` for what would make a seed fail, or be unfair."""
+        playbook = self.playbook
+        pairs = [
+            *combinations(self.sites, 2),
+            *((a, b) for a in self.sites for b in self.fix_sites),
+        ]
+        for (model, ours), (other, theirs) in pairs:
+            if model == other and ours.start < theirs.end and theirs.start < ours.end:
+                raise _wrong(f"{shown(ours.text)} and {shown(theirs.text)} overlap in {model}")
+        for model, _ in (*self.sites, *self.fix_sites):
+            if model not in graded:
+                raise _wrong(f"{model} depends on the order of rows, and cannot be graded")
+        for name in playbook.rules:
+            if self.page_of(name) is None:
+                raise _wrong(f"no page of the handbook has ${name}")
+        changed = [source for change in playbook.changes.values() for source in change.sources]
+        for source in (*playbook.slices.sources, *changed):
+            if source not in project.sources:
+                raise _wrong(f"{source} is not a source")
+        for name, change in playbook.changes.items():
+            if len({fix.model for fix in change.fix}) > 1:
+                raise _wrong(f"the fix of {name} is in more than one model")
+            if not (change.notice or change.policy) or not self.page_with(change.policy):
+                raise _wrong(f"{name} needs a notice, or a policy that is in the handbook")
+        for figure in playbook.figures:
+            if project.value(figure) == "not available" or figure.model not in project:
+                raise _wrong(f"the figure {shown(figure.label)} does not run")
+
+    def _policies(self, name: str, rule: Rule) -> list[Policy]:
+        policies = []
+        for choice in rule.choices:
+            if len(choice.sql) != len(rule.sites):
+                raise _wrong(f"each choice of {name} needs one sql for each site")
+            for value in choice.values or ("",):
+                texts = (filled(sql, {"value": value}) for sql in choice.sql)
+                splices = zip(rule.sites, map(self.splice, rule.sites, texts), strict=True)
+                words = tuple(filled(each, {"value": value}) for each in choice.words)
+                policies.append(Policy(by_model((s.model, each) for s, each in splices), words))
+        return policies
+
+
+def by_model(splices: Iterable[tuple[str, Splice]]) -> dict[str, tuple[Splice, ...]]:
+    grouped: dict[str, tuple[Splice, ...]] = {}
+    for model, splice in splices:
+        grouped[model] = (*grouped.get(model, ()), splice)
+    return grouped
+
+
+def _wrong(problem: str) -> UsageError:
+    return UsageError(f"In incidents.yml, {problem}.")

@@ -1,0 +1,94 @@
+"""A project's SQL over one load of its sources. Nothing is built until it is asked for."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from dataops_core.engines.duckdb import BuildError, Table, engine
+from pipeline_debug_env.tasks.dbt.pack.contents import DataTest, Figure
+
+Value = str | int | float | None
+
+
+class Warehouse:
+    def __init__(self, sql: Mapping[str, str], sources: Mapping[str, Table]) -> None:
+        self.sql = sql
+        # A model that is given here too has these rows, and its SQL is not run.
+        self.sources = sources
+        self._tables = dict(sources)
+
+    def with_sql(self, sql: Mapping[str, str]) -> "Warehouse":
+        return Warehouse({**self.sql, **sql}, self.sources)
+
+    def with_tables(self, tables: Mapping[str, Table]) -> "Warehouse":
+        return Warehouse(self.sql, {**self.sources, **tables})
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.sql or name in self.sources
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self._tables:
+            self._tables[name] = self.query(self.sql[name])
+        return self._tables[name]
+
+    def query(self, sql: str) -> Table:
+        names = engine().references(sql)
+        return Table.query(sql, {name: self[name] for name in names if name in self})
+
+    def parents(self, name: str) -> tuple[str, ...]:
+        return engine().references(self.sql[name]) if name in self.sql else ()
+
+    def children(self, name: str) -> list[str]:
+        return [model for model in self.sql if name in self.parents(model)]
+
+    def upstream(self, names: Iterable[str]) -> dict[str, int]:
+        """These nodes and all that they depend on, each with its distance from the nearest."""
+        distances = dict.fromkeys(names, 0)
+        queue = list(distances)
+        for name in queue:
+            for parent in self.parents(name):
+                if parent not in distances:
+                    distances[parent] = distances[name] + 1
+                    queue.append(parent)
+        return distances
+
+    def downstream(self, name: str) -> list[str]:
+        """The models that depend on a node, in the order of `sql`."""
+        children: dict[str, list[str]] = {}
+        for model in self.sql:
+            for parent in self.parents(model):
+                children.setdefault(parent, []).append(model)
+        reached = [name]
+        for each in reached:
+            reached += [child for child in children.get(each, ()) if child not in reached]
+        return [model for model in self.sql if model in reached[1:]]
+
+    def failure(self, name: str) -> tuple[str, str] | None:
+        """The node that keeps this one from building, which may be itself, and its error."""
+        try:
+            engine().shape(self[name])
+        except BuildError as error:
+            failed = (each for each in self.upstream([name]) if self[each].key == error.key)
+            return next(failed, name), str(error)
+        return None
+
+    def failures(self, test: DataTest) -> int | None:
+        """None if the test cannot run."""
+        try:
+            return int(engine().row(self.query(test.sql))[0] or 0)
+        except BuildError:
+            return None
+
+    def value(self, figure: Figure) -> Value:
+        try:
+            value: Value = engine().row(self.query(figure.sql))[0]
+        except BuildError:
+            return "not available"
+        return round(value, 4) + 0.0 if isinstance(value, float) else value
+
+
+def reconciles(audited: Value, actual: Value, margin: int = 1) -> bool:
+    """With a wider `margin`, a figure that does not reconcile is clear of any rounding."""
+    if isinstance(audited, (int, float)) and isinstance(actual, (int, float)):
+        # Noise can turn the last digit that is kept.
+        return math.isclose(audited, actual, rel_tol=1e-12 * margin, abs_tol=1.5e-4 * margin)
+    return audited == actual
