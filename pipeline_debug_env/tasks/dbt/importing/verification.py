@@ -1,7 +1,7 @@
 """Tries faults one at a time, and keeps those that show and that only a real fix mends."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from dataops_core.engines.duckdb import (
@@ -25,6 +25,7 @@ from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
 _TRIES_FOR_EACH_KEPT = 4
 _MOST_GROWTH = 5
+_CELLS_AS_COSTLY_AS_A_MODEL = 20_000
 _SECONDS = 20.0
 
 
@@ -71,17 +72,27 @@ class Verifier:
     def _place(self, figure: Figure) -> int:
         return self.figures.setdefault(figure, len(self.figures))
 
+    def _cost(self, models: Iterable[str]) -> float:
+        shapes = (engine().shape(self.visible[model]) for model in models)
+        return sum(
+            1 + each.row_count * len(each.columns) / _CELLS_AS_COSTLY_AS_A_MODEL for each in shapes
+        )
+
     def _columns(self, model: str) -> dict[str, str]:
         tables = [*self.visible[model].inputs.values(), self.visible[model]]
         return {folded(n): kind for t in tables for n, kind in engine().shape(t).columns.items()}
 
     def _candidates(self, kind: str, codes: dict[str, Code]) -> Iterator[tuple[str, list[Splice]]]:
-        """The models take turns, so that a long one does not get all the faults."""
+        """The models take turns, so that a long one does not get all the faults.
+
+        A large table is slow to build, here and in every episode, so its turn comes less often.
+        """
         ranked = []
         for model, code in codes.items():
             edits = list(dict.fromkeys(map(tuple, KINDS[kind](code))))
             self.rng.shuffle(edits)
-            ranked += [(at + self.rng.random(), model, edit) for at, edit in enumerate(edits)]
+            cost = self._cost([model])
+            ranked += [((at + self.rng.random()) * cost, model, x) for at, x in enumerate(edits)]
         return ((model, list(edit)) for _, model, edit in sorted(ranked))
 
     def _is_gradable(self, kind: str, model: str, splices: list[Splice]) -> bool:
@@ -119,18 +130,23 @@ class Verifier:
         return False
 
     def _effects(self, kind: str, model: str, splices: list[Splice]) -> Mutation | None:
-        """What it does on the way to the first final model, in a random order, that shows it."""
+        """What it does on the way to a final model that shows it. Near ones tend to come first."""
         healthy = self.visible
         broken = healthy.with_sql({model: spliced(healthy.sql[model], splices)})
         mutation = Mutation(kind=kind, model=model, splices=tuple(splices))
         reached = [model, *healthy.downstream(model)]
-        audits = [audit for audit in self.audits if audit.model in reached]
+        ways = {
+            audit.model: list(filter(healthy.upstream([audit.model]).__contains__, reached))
+            for audit in self.audits
+            if audit.model in reached
+        }
+        audits = [audit for audit in self.audits if audit.model in ways]
+        audits.sort(key=lambda audit: self._cost(ways[audit.model]) * self.rng.uniform(1, 2))
         changed: dict[str, bool] = {}
         moved: list[Figure] = []
-        for audit in self.rng.sample(audits, len(audits)):
-            needed = healthy.upstream([audit.model])
-            for name in reached:
-                if name not in needed or name in changed:
+        for audit in audits:
+            for name in ways[audit.model]:
+                if name in changed:
                     continue
                 if broken.failure(name):
                     failed = mutation.model_copy(update={"failed_model": name})
