@@ -1,4 +1,4 @@
-"""What both environments share: episodes, tasks, seeding and the SQL sandbox."""
+"""What every environment shares: episodes, tasks, families, seeding and the SQL engines."""
 
 from importlib.metadata import version
 

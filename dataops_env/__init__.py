@@ -1,1 +1,1 @@
-"""The product around both environments: server, playground, evaluation and commands."""
+"""The product around the environments: server, playground, evaluation and commands."""

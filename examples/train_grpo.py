@@ -13,10 +13,7 @@ from datasets import Dataset
 from transformers import AutoTokenizer
 from trl import GRPOConfig, GRPOTrainer
 
-from dataops_env.catalog import build_catalog
-from dataops_env.trainers.trl import DataCleaningTools, PipelineDebugTools, dataset_rows
-
-TOOLS = {"data_cleaning": DataCleaningTools, "pipeline_debug": PipelineDebugTools}
+from dataops_env.trainers.trl import dataset_rows, tools_for
 
 
 def train(
@@ -44,7 +41,7 @@ def train(
         model=model,
         processing_class=tokenizer,
         train_dataset=Dataset.from_list(rows),
-        environment_factory=partial(TOOLS[build_catalog().task(task).environment], base_url=url),
+        environment_factory=partial(tools_for(task), base_url=url),
         args=GRPOConfig(
             output_dir=str(output),
             max_steps=steps,

@@ -27,10 +27,12 @@ class CorruptionPlan:
     spare: Sequence[str]
     kinds: int
     error_rate: float
+    # A plug-in's modules, in which names are looked up too.
+    own: tuple[str, ...] = ()
 
 
-def columns_for(name: str, dictionary: Dictionary) -> list[Column]:
-    corruption = corruptions()[name]
+def columns_for(name: str, dictionary: Dictionary, own: tuple[str, ...] = ()) -> list[Column]:
+    corruption = corruptions(own)[name]
     return [c for c in dictionary.columns if not c.source and corruption.fits(c, dictionary)]
 
 
@@ -41,7 +43,7 @@ def corrupt(
     rng: random.Random,
 ) -> Draft:
     """A table with at least one error, and with as many required corruptions as can be had."""
-    wanted = [name for name in plan.required if columns_for(name, dictionary)]
+    wanted = [name for name in plan.required if columns_for(name, dictionary, plan.own)]
     best: _Planter | None = None
     cells_tried = 0
     while cells_tried < _CELLS_TO_TRY:
@@ -69,7 +71,7 @@ class _Planter:
         self._kinds = min(plan.kinds, self._target)
 
     def plant(self, required: list[str]) -> None:
-        chosen, reserve = self._choose([corruptions()[name] for name in required])
+        chosen, reserve = self._choose([corruptions(self._plan.own)[name] for name in required])
         for done, corruption in enumerate(sorted(chosen, key=lambda corruption: corruption.stage)):
             self._plant(corruption, self._errors_left // (len(chosen) - done))
         for corruption in reserve:
@@ -82,9 +84,9 @@ class _Planter:
         """The corruptions to plant, and those to fall back on. A third at most are formats."""
         draft = self.draft
         spare = [
-            corruptions()[name]
+            corruptions(self._plan.own)[name]
             for name in draft.rng.sample(self._plan.spare, len(self._plan.spare))
-            if columns_for(name, draft.dictionary)
+            if columns_for(name, draft.dictionary, self._plan.own)
         ]
         # A whole source system would swamp a low error rate.
         if 2 * min(map(len, draft.sources), default=0) > self._target:
@@ -101,7 +103,7 @@ class _Planter:
 
     def _plant(self, corruption: Corruption, quota: int) -> None:
         draft = self.draft
-        columns = columns_for(corruption.name, draft.dictionary)
+        columns = columns_for(corruption.name, draft.dictionary, self._plan.own)
         most = max(1, int(draft.size * _MAX_COLUMN_SHARE))
         quota, before = max(1, quota), self._errors_left
         for column in draft.rng.sample(columns, len(columns)):

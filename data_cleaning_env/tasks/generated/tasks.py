@@ -38,11 +38,15 @@ class TableGenerator:
     held_out_domains: tuple[str, ...] = HELD_OUT_DOMAINS_V1
     corruptions: tuple[str, ...] = CORRUPTIONS_V1
     held_out_corruptions: tuple[str, ...] = HELD_OUT_CORRUPTIONS_V1
+    # Those of `corruptions` that every table has.
+    always: tuple[str, ...] = ()
+    # A plug-in's modules, in which names are looked up too.
+    own: tuple[str, ...] = ()
 
     def __call__(self, setup: Setup) -> Instance:
         options = setup.options_as(GeneratedOptions)
         plan = self._plan(setup, options)
-        domain = domains()[self._domain(setup, options, plan)]
+        domain = domains(self.own)[self._domain(setup, options, plan)]
         sampler = Sampler(setup.rng("table"), options.rows or self.rows)
         draft = corrupt(domain.dictionary, lambda: domain.make(sampler), plan, setup.rng("dirt"))
         return draft.instance(
@@ -57,9 +61,10 @@ class TableGenerator:
             "corruptions", options.corruptions, self.corruptions, self.held_out_corruptions
         )
         if options.corruptions:
-            return CorruptionPlan(pool, (), len(pool), rate)
+            return CorruptionPlan(pool, (), len(pool), rate, self.own)
         if setup.split != "transfer":
-            return CorruptionPlan((), pool, self.kinds, rate)
+            spare = [name for name in pool if name not in self.always]
+            return CorruptionPlan(self.always, spare, self.kinds, rate, self.own)
         unseen = setup.rng("held out").sample(pool, min(len(pool), self.kinds // 2))
         return CorruptionPlan(unseen, self.corruptions, self.kinds, rate)
 
@@ -79,7 +84,8 @@ class TableGenerator:
 
 
 def _showable(plan: CorruptionPlan, domain: str) -> list[str]:
-    return [name for name in plan.required if columns_for(name, domains()[domain].dictionary)]
+    dictionary = domains(plan.own)[domain].dictionary
+    return [name for name in plan.required if columns_for(name, dictionary, plan.own)]
 
 
 GENERATORS = {

@@ -32,7 +32,7 @@ export class Board {
     this.status.show(frame);
     put(this.text, text !== last_action_result && code(text));
     this.text.hidden = text === last_action_result;
-    this.actionCard.hidden = frame.done || Boolean(this.session.choice.agent);
+    if (frame.done || this.session.choice.agent) this.actionCard.remove();
     if (!grade) return;
     const rows = Object.entries(grade).map(([name, each]) => [name, typeof each === "string" ? each : JSON.stringify(each)]);
     put(this.ending, verdict(`Outcome ${grade.outcome.toFixed(4)}`, grade.outcome === 1 && "good", dataTable(["Grade", "Value"], rows)));

@@ -93,9 +93,18 @@ def recipe_for(setup: Setup) -> Recipe:
     size, options = SIZES[setup.task_id], setup.options_as(WarehouseOptions)
     domain = None if options.domain is None else [options.domain]
     faults = _fault_pool(setup, options.faults, size.repair)
+    return sized_recipe(
+        setup, size, faults, setup.pool("domain", domain, DOMAINS, HELD_OUT_DOMAINS)
+    )
+
+
+def sized_recipe(
+    setup: Setup, size: Size, faults: tuple[str, ...], domains: tuple[str, ...]
+) -> Recipe:
+    options = setup.options_as(WarehouseOptions)
     return Recipe(
         rng=setup.rng,
-        domains=setup.pool("domain", domain, DOMAINS, HELD_OUT_DOMAINS),
+        domains=domains,
         faults=faults,
         edits=tuple(dict.fromkeys((*TRANSFORM_FAULTS, *faults))),
         nodes=(options.nodes, options.nodes) if options.nodes else size.nodes,
@@ -118,7 +127,10 @@ def _fault_pool(setup: Setup, asked: list[str] | None, repair: bool) -> tuple[st
 
 
 def _start(setup: Setup) -> Investigation:
-    recipe = recipe_for(setup)
+    return investigation(setup, recipe_for(setup))
+
+
+def investigation(setup: Setup, recipe: Recipe) -> Investigation:
     scenario = build_scenario(recipe)
     repair = None
     if recipe.repair and isinstance(scenario.root, ModelBreach):

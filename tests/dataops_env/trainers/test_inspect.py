@@ -3,13 +3,14 @@ import json
 import pytest
 
 from dataops_env.catalog import build_catalog
+from tests.support.commands import table_flag
 from tests.support.servers import ROOT
 
 inspect_ai = pytest.importorskip("inspect_ai", reason="needs the inspect extra")
 
 from inspect_ai.model import ModelOutput, ModelUsage, get_model  # noqa: E402
 
-from dataops_env.trainers.inspect import data_cleaning, pipeline_debug  # noqa: E402
+from dataops_env.trainers.inspect import any_task, data_cleaning, pipeline_debug  # noqa: E402
 
 
 def as_call(action):
@@ -70,3 +71,11 @@ def test_the_example_ends_even_if_the_model_only_talks(evaluate, monkeypatch):
     talk = [ModelOutput.from_content("mock", "Hello.")]
     samples = evaluate("examples/inspect_eval.py", talk, task_args={"episodes": 1})
     assert [sample.scores["outcome"].value for sample in samples] == [0, 0]
+
+
+def test_any_task_plays_a_task_from_files(evaluate, tmp_path):
+    files = {"table": [table_flag(tmp_path).removeprefix("--table=")]}
+    fix = {"action_type": "fix_field", "record_id": 2, "field_name": "city", "new_value": "Pune"}
+    task = any_task("table:cities", episodes=1, split="train", files=files)
+    (sample,) = evaluate(task, [as_call(fix), as_call({"action_type": "submit"})])
+    assert sample.scores["outcome"].value == 1

@@ -10,6 +10,7 @@ from pipeline_debug_env.dag.pipeline import History, PastRun, Pipeline, Table
 from pipeline_debug_env.dag.runner import Run
 from pipeline_debug_env.tasks.warehouse.incidents import timeline
 from pipeline_debug_env.tasks.warehouse.incidents.breach import Breach, ModelBreach, corrupted
+from pipeline_debug_env.tasks.warehouse.incidents.discovery import all_faults
 from pipeline_debug_env.tasks.warehouse.incidents.scenario import (
     Recipe,
     Scenario,
@@ -46,7 +47,7 @@ class Histories(Mapping[str, History]):
 def histories(recipe: Recipe, scenario: Scenario) -> dict[str, History]:
     rng = recipe.rng("history")
     warehouse = scenario.warehouse
-    edits = timeline.edits(scenario, recipe.edits, rng)
+    edits = timeline.edits(scenario, [all_faults(recipe.own)[name] for name in recipe.edits], rng)
     breaches = [scenario.root, *scenario.harmless]
     faulty = {each.node: each.faulty for each in breaches if isinstance(each, ModelBreach)}
     past_runs = [_past_runs(scenario, breaches, edits, day) for day in reversed(RUN_DAYS)]

@@ -48,6 +48,8 @@ class Recipe:
     nodes: tuple[int, int]
     decoys: int
     repair: bool = False
+    # A plug-in's modules, in which names are looked up too.
+    own: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ class Scenario:
 def build_scenario(recipe: Recipe) -> Scenario:
     for attempt in range(_MAX_ATTEMPTS):
         rng = recipe.rng(f"attempt {attempt}")
-        domain = all_domains()[rng.choice(recipe.domains)]
+        domain = all_domains(recipe.own)[rng.choice(recipe.domains)]
         warehouse = plan(domain, rng.randint(*recipe.nodes), rng)
         if _can_show_any(recipe, warehouse) and (scenario := _attempt(recipe, warehouse, rng)):
             return scenario
@@ -90,13 +92,13 @@ def healthy_pipeline(warehouse: Warehouse) -> Pipeline:
 
 
 def _can_show_any(recipe: Recipe, warehouse: Warehouse) -> bool:
-    faults = (all_faults()[name] for name in recipe.faults)
+    faults = (all_faults(recipe.own)[name] for name in recipe.faults)
     return any(isinstance(each, SourceFault) or each.can_show(warehouse.specs) for each in faults)
 
 
 def _candidates(recipe: Recipe, warehouse: Warehouse, rng: Random) -> Iterator[Breach]:
     """The node is drawn first and its fault second, so that no depth or layer is favoured."""
-    faults = {name: all_faults()[name] for name in recipe.faults}
+    faults = {name: all_faults(recipe.own)[name] for name in recipe.faults}
     *specs, _output = warehouse.specs.values()
     for spec in rng.sample(specs, len(specs)):
         yield from islice(breaches(spec, warehouse.specs, faults, rng), _TRIES_PER_NODE)

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from random import Random
 
 from pipeline_debug_env.dag.pipeline import CodeChange, Table
-from pipeline_debug_env.tasks.warehouse.fault import TransformFault, rewritten, source_of
+from pipeline_debug_env.tasks.warehouse.fault import Fault, TransformFault, rewritten, source_of
 from pipeline_debug_env.tasks.warehouse.faults import cents_for_dollars
 from pipeline_debug_env.tasks.warehouse.incidents.breach import Breach, ModelBreach, diff_lines
-from pipeline_debug_env.tasks.warehouse.incidents.discovery import all_faults
 from pipeline_debug_env.tasks.warehouse.incidents.scenario import Scenario
 from pipeline_debug_env.tasks.warehouse.parts.builder import Specs
 from pipeline_debug_env.tasks.warehouse.parts.calendar import TODAY, Calendar
@@ -54,7 +53,7 @@ class Edit:
     before: Model | Callable[[Table], Table]
 
 
-def edits(scenario: Scenario, kinds: tuple[str, ...], rng: Random) -> dict[str, Edit]:
+def edits(scenario: Scenario, faults: list[Fault], rng: Random) -> dict[str, Edit]:
     """By node, the last edit that changed its rows."""
     specs = scenario.warehouse.specs
     breached = {each.node: each for each in (scenario.root, *scenario.harmless)}
@@ -77,7 +76,7 @@ def edits(scenario: Scenario, kinds: tuple[str, ...], rng: Random) -> dict[str, 
             and (change := _change_of_unit(spec, specs))
         ):
             found[name], found[spec.inputs[0]] = (Edit(day, before) for before in change)
-        elif former := next(_former_versions(spec, specs, kinds, rng), None):
+        elif former := next(_former_versions(spec, specs, faults, rng), None):
             found[name] = Edit(day, former)
     return found
 
@@ -113,10 +112,9 @@ def _before_backfill(table: Table) -> Table:
 
 
 def _former_versions(
-    model: Model, specs: Specs, kinds: tuple[str, ...], rng: Random
+    model: Model, specs: Specs, faults: list[Fault], rng: Random
 ) -> Iterator[Model]:
-    for kind in rng.sample(kinds, len(kinds)):
-        fault = all_faults()[kind]
+    for fault in rng.sample(faults, len(faults)):
         if isinstance(fault, TransformFault):
             versions = list(fault.precursors(model, specs)) if fault.precursors else []
             if versions := versions or list(fault.variants(model, specs)):

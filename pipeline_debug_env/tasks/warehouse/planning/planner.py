@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from dataops_core.errors import UsageError
 from pipeline_debug_env.tasks.warehouse.parts.builder import WEEK, Builder, Flow, Warehouse
 from pipeline_debug_env.tasks.warehouse.parts.calendar import Calendar
 from pipeline_debug_env.tasks.warehouse.parts.models import Model, carried
@@ -28,14 +29,17 @@ READABLE_NODES = 26
 _NODES_OF_A_PLAIN_FEED = 2
 # By layer, the share of models whose declared columns are enforced, and so can crash.
 _ENFORCED = {"int": 0.15, "fct": 0.85}
+# Far more than a built-in domain needs. A plug-in's may be too small for any layout.
+_MAX_LAYOUTS = 10_000
 
 
 def plan(domain: Domain, nodes: int, rng: Random) -> Warehouse:
     """A layout can miss the count, when the rules that are left do not fit: then try another."""
-    while True:
+    for _ in range(_MAX_LAYOUTS):
         warehouse = _Layout(domain, nodes, rng).build()
         if len(warehouse.specs) == nodes:
             return warehouse
+    raise UsageError(f"This domain gives no warehouse of {nodes} nodes. It needs more rules.")
 
 
 def _dimensions(domain: Domain, nodes: int, rng: Random) -> tuple[int, int]:
