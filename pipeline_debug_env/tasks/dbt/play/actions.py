@@ -40,7 +40,8 @@ _MENDING = (
     ),
     _action(
         "run_tests",
-        "See the failed builds, failed tests and audited figures; or the tests of one node.",
+        "See the failed builds, failed tests and audited figures. With a node: its tests, and the "
+        "SQL of those that fail.",
         optional=("node",),
     ),
     _action("submit", "End the episode. Your edits are graded."),

@@ -1,8 +1,9 @@
 """Reads an edit, and decides whether the project can take it."""
 
 import re
+from contextlib import suppress
 
-from dataops_core.engines.duckdb import engine
+from dataops_core.engines.duckdb import BuildError, Table, engine
 from dataops_core.errors import InvalidAction
 from dataops_core.schemas import Json
 from pipeline_debug_env.tasks.dbt.play import limits
@@ -26,12 +27,10 @@ def edited_sql(current: str, arguments: Json) -> str:
         return unfenced(sql)
     if sql or not old or not old.strip() or new is None:
         raise InvalidAction("Give either sql, the whole model, or both old and new.")
-    words = old.split()
     places = [found.span() for found in re.finditer(re.escape(old), current)]
-    if not places and len(words) <= len(current.split()):
+    if not places:
         # Compiled SQL has white space that nobody could be asked to copy.
-        pattern = r"\s++".join(map(re.escape, words))
-        places, new = [found.span() for found in re.finditer(pattern, current)], new.strip()
+        places, new = _places_with_any_spacing(old, current), new.strip()
     if len(places) != 1:
         advice = "Give more of the text around it" if places else "Copy it from inspect_node"
         raise InvalidAction(f"old occurs {len(places)} times in the model, not once. {advice}.")
@@ -39,22 +38,32 @@ def edited_sql(current: str, arguments: Json) -> str:
     return f"{current[:start]}{new}{current[end:]}"
 
 
-def rebuilt(before: Warehouse, model: str, sql: str, first: Warehouse) -> Warehouse:
-    """The project with an edit, built. `first` is the project as the episode began.
+def _places_with_any_spacing(wanted: str, text: str) -> list[tuple[int, int]]:
+    """In linear time, which a pattern of words and spaces would not take."""
+    # Each character, and each run of white space.
+    offsets = [found.start() for found in re.finditer(r"\s+|.", text)]
+    matches = re.finditer(re.escape(" ".join(wanted.split())), re.sub(r"\s+", " ", text))
+    return [(offsets[found.start()], offsets[found.end() - 1] + 1) for found in matches]
+
+
+def rebuilt(before: Warehouse, model: str, sql: str, healthy: Warehouse) -> Warehouse:
+    """The project with an edit, built.
 
     Raises `InvalidAction` for a cycle, for a runaway, and for SQL that fails where the old ran.
     """
-    # Were the graph turned round, a model could be graded on the right rows of its own child.
-    following = {model, *before.downstream(model), *first.downstream(model)}
-    if circular := sorted(following.intersection(before.upstream(engine().references(sql)))):
+    following = _following(model, before, healthy)
+    if circular := [name for name in engine().references(sql) if name in following]:
         raise InvalidAction(
             f"{model} cannot read {circular[0]}: a model reads neither itself nor what follows it."
         )
     after = before.with_sql({model: sql})
     descendants = before.downstream(model)
-    # What the limits count is this edit's work, whatever the engine happens to hold.
-    for name in (*after.parents(model), model, *descendants):
-        before.failure(name)
+    # The limits count this edit's work, whatever the engine happens to hold.
+    changed = {model, *descendants}
+    inputs = {parent for each in changed for parent in after.parents(each)} - changed
+    for name in sorted(inputs):
+        with suppress(BuildError):
+            engine().prepare(Table.query("from t", {"t": after[name]}))
     with engine().time_limit(limits.STATEMENT_SECONDS):
         failure = after.failure(model)
     if failure and failure[0] == model and not before.failure(model):
@@ -65,3 +74,19 @@ def rebuilt(before: Warehouse, model: str, sql: str, first: Warehouse) -> Wareho
         for name in descendants:
             after.failure(name)
     return after
+
+
+def _following(model: str, current: Warehouse, healthy: Warehouse) -> set[str]:
+    """A model and all that follows it, along the edges of either graph.
+
+    The grade mixes edited models with right ones. Were an edge turned round, a model could be
+    graded on the right rows of its own child.
+    """
+    children: dict[str, set[str]] = {}
+    for name in current.sql:
+        for parent in (*current.parents(name), *healthy.parents(name)):
+            children.setdefault(parent, set()).add(name)
+    reached = [model]
+    for name in reached:
+        reached += children.get(name, set()).difference(reached)
+    return set(reached)

@@ -12,7 +12,6 @@ from dataops_core.episode import Effect, Episode
 from dataops_core.errors import InvalidAction, listed, shown
 from dataops_core.schemas import Json
 from dataops_core.task import Setup
-from pipeline_debug_env.play.text import test_line
 from pipeline_debug_env.tasks.dbt.incident import Checks, Incident
 from pipeline_debug_env.tasks.dbt.pack.contents import DataTest
 from pipeline_debug_env.tasks.dbt.play import editing, grading, limits, text
@@ -134,8 +133,9 @@ class DbtEpisode(Episode):
         warehouse, tests = self._warehouse(), self.incident.pack.project.tests
         if arguments.get("node"):
             name = self._node(arguments["node"])
-            results = test_results(warehouse, (test for test in tests if test.node == name))
-            detail, figures = "\n".join(map(test_line, results)), None
+            tests = tuple(test for test in tests if test.node == name)
+            results = test_results(warehouse, tests)
+            detail, figures = text.test_details(tests, results), None
         else:
             status = self._status(warehouse, warehouse.sql, tests)
             results, detail, figures = status.tests, status.text(), status.figures

@@ -16,6 +16,12 @@ from pipeline_debug_env.tasks.dbt.incident import Fault, Incident, diff
 from pipeline_debug_env.tasks.dbt.play.limits import GRADING_SECONDS
 from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
+UNSEEN = "on rows that you have not seen"
+
+_FAILS = "it does not build"
+_RUNS_AWAY = "it needs too much time or memory"
+_NO_ROWS = (_FAILS, _RUNS_AWAY)
+
 
 @dataclass(frozen=True)
 class _Run:
@@ -41,10 +47,13 @@ def grade(incident: Incident, current: Mapping[str, str]) -> Json:
         if model in edited
         for fault in _mended(incident, model, runs[model])
     ]
+    # What is still wrong in a model with a mended fault is just its other faults' doing.
+    explained = {fault.model for fault in mended}
     damaged = [
         {"model": model, "reason": reason}
         for model, reason in sorted(problems.items())
-        if reason and (model not in planted or _is_worse(planted[model], model, runs[model]))
+        if reason and model not in explained
+        if model not in planted or _is_worse(planted[model], model, runs[model])
     ]
     faults = []
     for fault in incident.faults:
@@ -95,16 +104,16 @@ def _problem(expected: Table, actual: Table) -> Difference | None:
         return difference(expected, actual)
     except BuildError:
         # DuckDB's message could quote a hidden row.
-        return Difference("it does not build", everything)
+        return Difference(_FAILS, everything)
     except Runaway:
-        return Difference("it needs too much time or memory", everything)
+        return Difference(_RUNS_AWAY, everything)
 
 
 def _reason(runs: Sequence[_Run]) -> str | None:
     for run in runs:
         if run.problem:
             unseen = any(each.hidden for each in run.healthy.sources.values())
-            where = "on rows that you have not seen" if unseen else "on today's rows"
+            where = UNSEEN if unseen else "on today's rows"
             return f"given right inputs, {where} {run.problem.reason}"
     return None
 
@@ -114,7 +123,9 @@ def _mended(incident: Incident, model: str, runs: Sequence[_Run]) -> list[Fault]
     faults = [fault for fault in incident.faults if fault.model == model]
     if not any(run.problem for run in runs):
         return faults
-    for count in range(len(faults) if len(faults) > 1 else 0):
+    if len(faults) == 1 or any(run.problem and run.problem.reason in _NO_ROWS for run in runs):
+        return []
+    for count in range(len(faults)):
         for mended in combinations(faults, count):
             sql = incident.sql(model, [fault for fault in faults if fault not in mended])
             if all(_gives_the_same(sql, run) for run in runs):

@@ -1,5 +1,6 @@
 """How a run went: the models that failed, the tests that failed, and the audited figures."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from pipeline_debug_env.tasks.dbt.pack.contents import DataTest
 from pipeline_debug_env.tasks.dbt.warehouse import Value, Warehouse, reconciles
 
 _MOST_LISTED = 15
+_LONGEST_VALUE = 200
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,8 @@ class Status:
                 {
                     "model": figure.model,
                     "label": figure.label,
-                    "audited": audited,
-                    "actual": actual,
+                    "audited": _plain(audited),
+                    "actual": _plain(actual),
                     "reconciles": reconciles(audited, actual),
                 }
             )
@@ -49,6 +51,8 @@ class Status:
 
     def text(self) -> str:
         failed = [test for test in self.tests if test["failures"]]
+        # A model that failed is reason enough why tests did not run.
+        not_run = [test for test in self.tests if test["failures"] is None and not self.errors]
         lines = [
             *_some(
                 [f"Model {model} failed to build: {error}" for model, error in self.errors.items()]
@@ -56,6 +60,7 @@ class Status:
             *_some(
                 [f"Test {t['name']} on {t['node']} failed, rows: {t['failures']}" for t in failed]
             ),
+            *_some([f"Test {t['name']} on {t['node']} did not run." for t in not_run]),
         ]
         if self.figures:
             off = sum(not each["reconciles"] for each in self.figures)
@@ -81,6 +86,13 @@ def test_results(current: Warehouse, tests: Iterable[DataTest]) -> list[Json]:
         {"name": test.name, "node": test.node, "failures": current.failures(test), "note": ""}
         for test in tests
     ]
+
+
+def _plain(value: Value) -> Value:
+    """JSON has no infinity, which a division by zero gives. An edit can make a text any length."""
+    if isinstance(value, float) and math.isinf(value):
+        return "Inf" if value > 0 else "-Inf"
+    return value[:_LONGEST_VALUE] if isinstance(value, str) else value
 
 
 def _shown(value: Value) -> Value:

@@ -7,16 +7,16 @@ from dataops_core.engines.results import render_rows
 from dataops_core.schemas import Json
 from pipeline_debug_env.play.text import named_graph, numbered_graph, test_line
 from pipeline_debug_env.tasks.dbt.incident import Commit, Incident
-from pipeline_debug_env.tasks.dbt.pack.contents import Node
+from pipeline_debug_env.tasks.dbt.pack.contents import DataTest, Node
 
 RULES = (
     "Each model is one DuckDB SELECT, shown compiled: it has no Jinja, and reads other models and "
     "sources by their bare names. One or more models are wrong, and faults can hide each other. "
     "Mend each in the model where it is. Sources cannot be changed. Every model is then judged by "
     "its rows, on today's data and on other rows that you cannot see, so any right SQL passes and "
-    "a patch for today's rows does not. Your outcome is the share of the faults that you mended, "
-    "less one fault's worth for each model that you made wrong. Figures that reconcile are good "
-    "evidence, but not proof."
+    "a patch for today's rows does not. A model must keep its columns, and may gain more. Your "
+    "outcome is the share of the faults that you mended, less one fault's worth for each model "
+    "that you made wrong. Figures that reconcile are good evidence, but not proof."
 )
 
 MOST_MATCHES = 60
@@ -29,8 +29,9 @@ _SAMPLE_CHARS = 2_500
 def brief(
     incident: Incident, report: str, action_help: str, graph: Mapping[str, Sequence[str]]
 ) -> str:
-    models = {name: parents for name, parents in graph.items() if parents}
-    drawn = named_graph(models)
+    # A source needs a line of its own only where nothing reads it.
+    read = {parent for parents in graph.values() for parent in parents}
+    drawn = named_graph({name: each for name, each in graph.items() if each or name not in read})
     documents = ", ".join(f"{name} ({title(text)})" for name, text in incident.documents.items())
     parts = (
         incident.introduction,
@@ -63,6 +64,9 @@ def view(node: Node, facts: Json, types: Mapping[str, str]) -> str:
         description = shorten(node.columns.get(name.lower(), ""), _LONGEST_DESCRIPTION)
         heading = f"- {name} {types.get(name, '')}".rstrip()
         lines.append(f"{heading}: {description}" if description else heading)
+    built = {name.lower() for name in types}
+    if types and (absent := [name for name in node.columns if name not in built]):
+        lines.append(f"Documented, but not among its columns: {', '.join(absent)}.")
     if facts["build_error"]:
         lines.append(f"Not built: {facts['build_error']}")
     else:
@@ -71,6 +75,16 @@ def view(node: Node, facts: Json, types: Mapping[str, str]) -> str:
         lines.append(f"Rows: {facts['row_count']}. The first:\n{rows}")
     lines.extend(map(test_line, facts["tests"]))
     return "\n".join(filter(None, lines))
+
+
+def test_details(tests: Iterable[DataTest], results: Iterable[Json]) -> str:
+    """A name does not always say what a test checks, so one that does not pass shows its SQL."""
+    lines = []
+    for test, result in zip(tests, results, strict=True):
+        lines.append(test_line(result))
+        if result["failures"] != 0:
+            lines += [f"    {line.strip()}" for line in test.sql.split("\n") if line.strip()]
+    return "\n".join(lines)
 
 
 def matches(wanted: str, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
