@@ -2,14 +2,22 @@
 
 from dataops_core.family import Family
 from pipeline_debug_env.tasks.dbt.agents import AGENTS
+from pipeline_debug_env.tasks.dbt.audit.cheats import cheats
+from pipeline_debug_env.tasks.dbt.audit.symptoms import symptoms
+from pipeline_debug_env.tasks.dbt.audit.witness import witness
 from pipeline_debug_env.tasks.dbt.play.actions import PLAYBOOK_ACTIONS
 from pipeline_debug_env.tasks.dbt.tasks import TASKS
+
+CHECKS = {"symptoms": symptoms, "cheats": cheats, "witness": witness}
 
 # Users' projects. Each is a task `dbt:NAME`.
 IMPORTED = Family(
     name="dbt",
     environment="pipeline_debug",
     agents=AGENTS,
+    checks=CHECKS,
     file_actions=PLAYBOOK_ACTIONS,
 )
-BUILT_IN = Family(name="dbt_incidents", environment="pipeline_debug", tasks=TASKS, agents=AGENTS)
+BUILT_IN = Family(
+    name="dbt_incidents", environment="pipeline_debug", tasks=TASKS, agents=AGENTS, checks=CHECKS
+)
