@@ -8,7 +8,7 @@ SPACE := build/space
 # Tests start many processes, and each would compile all its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve test lint install install-ci install-old-client constraints space
+.PHONY: serve test lint install install-ci install-old-client install-dbt constraints space
 
 # Flags go in ARGS: make serve ARGS="--port 7860"
 serve: install
@@ -44,6 +44,15 @@ install-old-client: $(VENV)/old-client/installed
 $(VENV)/old-client/installed:
 	$(BASE_PYTHON) -m venv $(VENV)/old-client
 	$(VENV)/old-client/bin/python -m pip install --quiet --no-compile openenv-core==0.3.0
+	touch $@
+
+# dbt is no dependency of ours: the import runs the user's own, and its tests run this one.
+install-dbt: $(VENV)/dbt/installed
+
+$(VENV)/dbt/installed:
+	$(BASE_PYTHON) -m venv $(VENV)/dbt
+	$(VENV)/dbt/bin/python -m pip install --quiet 'dbt-core==1.11.*' 'dbt-duckdb==1.12.*' \
+		"$$(grep '^duckdb==' constraints.txt)"
 	touch $@
 
 # Needs uv. It keeps the pins that still fit; ARGS=--upgrade moves them.

@@ -1,8 +1,9 @@
 """DuckDB, confined: tables that are built on demand in a process with caps on memory and time."""
 
 from dataops_core.engines.duckdb.comparison import Difference, difference, digest
-from dataops_core.engines.duckdb.engine import BuildError, Results, Runaway, Shape, Table, engine
+from dataops_core.engines.duckdb.engine import BuildError, Runaway, engine
 from dataops_core.engines.duckdb.policy import folded
+from dataops_core.engines.duckdb.tables import Results, Shape, Table
 
 __all__ = [
     "BuildError",

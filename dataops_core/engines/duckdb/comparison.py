@@ -1,13 +1,15 @@
 """Whether two tables hold the same rows, in any order of rows and of columns."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from dataops_core.engines.duckdb.engine import Table, engine
+from dataops_core.engines.duckdb.engine import engine
 from dataops_core.engines.duckdb.policy import folded
+from dataops_core.engines.duckdb.tables import Table
 from dataops_core.engines.quoting import quote_name
 from dataops_core.errors import listed
 
@@ -15,6 +17,11 @@ from dataops_core.errors import listed
 _TOLERANCE = 1e-9
 _FLOAT_TOLERANCE = 1e-6
 _NEAR_ZERO = 1e-7
+# DuckDB hashes these alike: a 128-bit -1 and 0, an empty list and NULL, and with a collation
+# 'a' and 'A'.
+_WEAKLY_HASHED = re.compile(
+    r"VARCHAR|HUGEINT|DECIMAL\((19|[23]\d),|STRUCT|TUPLE|MAP|UNION|VARIANT|\]$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +79,14 @@ def difference(expected: Table, actual: Table) -> Difference | None:
 
 
 def _hashed(table: Table, columns: Iterable[str]) -> list[str]:
-    """Rounding takes off most noise, so that equal tables are seldom fetched to be compared."""
-    noisy = {folded(n) for n, kind in engine().shape(table).columns.items() if kind == "DOUBLE"}
-    return [
-        f"round({quote_name(name)}, 7)" if folded(name) in noisy else quote_name(name)
-        for name in columns
-    ]
+    kinds = {folded(name): kind for name, kind in engine().shape(table).columns.items()}
+    return [_hashable(quote_name(name), kinds.get(folded(name), "")) for name in columns]
+
+
+def _hashable(column: str, kind: str) -> str:
+    if kind == "DOUBLE":  # rounding takes off most noise, so equal tables are seldom fetched
+        return f"round({column}, 7)"
+    return f"encode({column}::varchar)" if _WEAKLY_HASHED.search(kind) else column
 
 
 def _hash_sums(table: Table, hashed: Sequence[str]) -> list[int]:

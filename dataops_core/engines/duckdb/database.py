@@ -1,5 +1,6 @@
 """The side of the engine that runs in its own process: DuckDB itself, and the caps on it."""
 
+import math
 import re
 import resource
 import signal
@@ -17,7 +18,7 @@ import duckdb
 import orjson
 
 from dataops_core.engines.duckdb import policy
-from dataops_core.engines.duckdb.limits import MEMORY_BYTES, Failure
+from dataops_core.engines.duckdb.limits import CRASHED, MEMORY_BYTES, OUT_OF_MEMORY, Failure
 from dataops_core.engines.quoting import quote_name, quote_text
 from dataops_core.engines.results import Row, RowLimit, Rows
 from dataops_core.errors import InvalidAction
@@ -32,6 +33,7 @@ _CONFIG: dict[str, Any] = {
 }
 _MESSAGE_CHARS = 700
 _FETCHED_AT_ONCE = 2048
+_NOT_FINITE = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
 
 # Hidden tables have a DuckDB instance of their own, in which no agent's query runs.
 _databases: dict[bool, "Database"] = {}
@@ -139,11 +141,13 @@ def call(hidden: bool, seconds: float, method: str, *arguments: Any) -> tuple[An
         result = function(*arguments)
     except InvalidAction as error:
         result = Failure(str(error))
-    except (MemoryError, duckdb.OutOfMemoryException, duckdb.FatalException) as error:
-        result = Failure(_message(error), fatal=True)
-    except (duckdb.Error, ArithmeticError, ValueError) as error:
-        fatal = isinstance(error, duckdb.InternalException) or "bad_alloc" in str(error)
-        result = Failure(_message(error), fatal)
+    except (MemoryError, duckdb.OutOfMemoryException):
+        result = Failure(OUT_OF_MEMORY, fatal=True)
+    except (duckdb.InternalException, duckdb.FatalException):
+        result = Failure(CRASHED, fatal=True)
+    except (duckdb.Error, ArithmeticError, ValueError, RecursionError) as error:
+        fatal = "bad_alloc" in str(error)
+        result = Failure(OUT_OF_MEMORY if fatal else _message(error), fatal)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
     return result, time.process_time() - started
@@ -152,6 +156,8 @@ def call(hidden: bool, seconds: float, method: str, *arguments: Any) -> tuple[An
 def _message(error: Exception) -> str:
     """On one line. Every statement runs after a line of ours, which is taken off the count."""
     text = re.sub(r"\n *\^+ *$", "", str(error).partition("Stack Trace")[0])
+    # Our own line names a stored table, or a file of this process.
+    text = re.sub(r"LINE 1:.*", "", text).replace(str(_databases[False].exchange), "Parquet")
     text = re.sub(r"LINE (\d+):", lambda found: f"Line {int(found[1]) - 1}:", text)
     return " ".join(text.split())[:_MESSAGE_CHARS]
 
@@ -163,7 +169,19 @@ def _plain(value: object) -> object:
     if type(value) is int:
         return value if abs(value) < 2**63 else str(value)
     if isinstance(value, (float, Decimal)):
-        return "NaN" if value != value else float(value)
+        return float(value) if math.isfinite(value) else _NOT_FINITE[str(value)]
     if isinstance(value, (date, time_of_day, timedelta)):
         return str(value)
-    return orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS).decode().strip('"')
+    if isinstance(value, bytes):
+        return f"x'{value.hex()}'"
+    if isinstance(value, (list, tuple, dict)):
+        return orjson.dumps(_nested(value)).decode()
+    return str(value)
+
+
+def _nested(value: object) -> object:
+    if isinstance(value, dict):
+        return {str(_plain(key)): _nested(each) for key, each in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_nested(each) for each in value]
+    return _plain(value)

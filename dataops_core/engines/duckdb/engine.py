@@ -1,25 +1,24 @@
-"""Tables named by how they are made, and the engine that builds each once and keeps it.
+"""The engine, which builds each table once and keeps it under its key.
 
-A table's key is a hash of its SQL and its inputs' keys. So episodes share whatever they have in
-common, an edit rebuilds only what follows it, and a process that dies loses only a cache.
+So episodes share whatever they have in common, an edit rebuilds only what follows it, and a
+process that dies loses only a cache.
 """
 
-import hashlib
 import os
 import tempfile
 import threading
 import time
 import uuid
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from dataops_core.engines.duckdb import limits
 from dataops_core.engines.duckdb.limits import Failure
+from dataops_core.engines.duckdb.tables import Results, Shape, Table, key_of
 from dataops_core.engines.results import Row, RowLimit, Rows
 from dataops_core.errors import InvalidAction, shown
 from dataops_core.worker import Worker, WorkerDied
@@ -42,52 +41,8 @@ class Runaway(InvalidAction):
     """A statement met the cap on time or memory."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Table:
-    """A recipe, not rows: Parquet bytes, or a SELECT over other tables."""
-
-    key: str
-    # A hidden table, and all that is made from it, is kept apart from those that agents query.
-    hidden: bool
-    source: str | bytes
-    inputs: Mapping[str, "Table"]
-
-    @classmethod
-    def stored(cls, parquet: bytes, hidden: bool = False) -> "Table":
-        return cls(_key(b"hidden" if hidden else b"visible", parquet), hidden, parquet, {})
-
-    @classmethod
-    def query(cls, sql: str, inputs: Mapping[str, "Table"]) -> "Table":
-        """`inputs` has each table that the SQL reads, by its folded name."""
-        hidden = any(each.hidden for each in inputs.values())
-        inputs = {name: each.as_hidden() if hidden else each for name, each in inputs.items()}
-        named = sorted(f"{name}={each.key}".encode() for name, each in inputs.items())
-        return cls(_key(sql.encode(), *named), hidden, sql, inputs)
-
-    def as_hidden(self) -> "Table":
-        if self.hidden:
-            return self
-        inputs = {name: each.as_hidden() for name, each in self.inputs.items()}
-        return Table(f"h{self.key}", True, self.source, inputs)
-
-
-@dataclass(frozen=True, slots=True)
-class Shape:
-    # DuckDB's type of each column, in order.
-    columns: Mapping[str, str]
-    row_count: int
-
-
-@dataclass(frozen=True, slots=True)
-class Results:
-    """Answers by their tables' keys, which are the same in every process."""
-
-    shapes: dict[str, Shape]
-    rows: dict[str, Row]
-
-
-def _key(*parts: bytes) -> str:
-    return "t" + hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
+class _ProcessLost(Exception):
+    """The process has ended, and a new one might do better. It says why, for an agent."""
 
 
 def _in_process(function: str, *arguments: Any) -> Any:
@@ -120,7 +75,10 @@ class Engine:
             raise InvalidAction(
                 f"The SQL has {len(sql):,} characters; the limit is {limits.MAX_SQL_CHARS:,}."
             )
-        key = _key(sql.encode())
+        try:
+            key = key_of(sql.encode())
+        except UnicodeEncodeError:
+            raise InvalidAction("The SQL holds half of a surrogate pair.") from None
         return self._remembered("references", key, lambda: self._references_of(sql))
 
     def shape(self, table: Table) -> Shape:
@@ -136,7 +94,12 @@ class Engine:
 
     def select(self, query: Table, limit: RowLimit = _EVERYTHING) -> Rows:
         """The rows of a query, which is not stored. Values are as JSON can hold them."""
-        rows: Rows = self._retried(lambda: self._run(query, "select", query.source, limit=limit))
+
+        def fetch() -> Any:
+            arguments = query.source, self._inputs(query), limit
+            return self._call(query.hidden, "select", *arguments, counted=True)
+
+        rows: Rows = self._retried(fetch)
         return rows
 
     def row(self, query: Table) -> Row:
@@ -160,7 +123,10 @@ class Engine:
 
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
-        """All that runs inside shares this much CPU time. Past it, `Runaway` is raised."""
+        """All that runs inside shares this much CPU time. Past it, `Runaway` is raised.
+
+        Building again a table that was evicted, or lost with the process, does not count.
+        """
         with self._lock:
             outer, self._seconds_left = self._seconds_left, seconds
             try:
@@ -169,7 +135,7 @@ class Engine:
                 self._seconds_left = outer
 
     @contextmanager
-    def recording(self) -> Iterator["Results"]:
+    def recording(self) -> Iterator[Results]:
         """Notes each `shape` and `row` that is asked for inside."""
         with self._lock:
             self._recorded = Results({}, {})
@@ -178,7 +144,7 @@ class Engine:
             finally:
                 self._recorded = None
 
-    def remember(self, results: "Results") -> None:
+    def remember(self, results: Results) -> None:
         """Answer from these, and build nothing for them."""
         with self._lock:
             self._known |= {("shape", key): shape for key, shape in results.shapes.items()}
@@ -201,8 +167,6 @@ class Engine:
                 return known
             if (what, key) not in self._results:
                 self._results[what, key] = self._retried(work)
-                if len(self._results) > _REMEMBERED:
-                    self._results.popitem(last=False)
             self._results.move_to_end((what, key))
             result: T = self._results[what, key]
             return result
@@ -210,16 +174,15 @@ class Engine:
     def _retried(self, work: Callable[[], T]) -> T:
         """Other episodes' tables may have filled the memory, so only a new process decides."""
         with self._lock:
-            self._evict()
+            left = self._seconds_left
+            with suppress(_ProcessLost):
+                self._evict()
+                return work()
+            self._seconds_left = left
             try:
                 return work()
-            except MemoryError:
-                pass
-            try:
-                return work()
-            except MemoryError:
-                cap = limits.MEMORY_BYTES // 1024**2
-                raise Runaway(f"It was stopped: it needs more than {cap:,} MiB.") from None
+            except _ProcessLost as error:
+                raise Runaway(str(error)) from None
 
     def _build(self, table: Table) -> Shape:
         if table.key in self._held:
@@ -228,47 +191,55 @@ class Engine:
         if message := self._results.get(("error", table.key)):
             raise BuildError(message, table.key)
         try:
-            method = "load" if isinstance(table.source, bytes) else "create"
-            count = self._run(table, method, table.key, table.source)
+            if isinstance(table.source, bytes):
+                count = self._call(table.hidden, "load", table.key, table.source)
+            else:
+                is_new = all(("shape", table.key) not in x for x in (self._results, self._known))
+                arguments = table.key, table.source, self._inputs(table)
+                count = self._call(table.hidden, "create", *arguments, counted=is_new)
         except BuildError as error:
             if error.key is None:
                 error.key, self._results["error", table.key] = table.key, str(error)
             raise
         shape = Shape(self._call(table.hidden, "columns", table.key), count)
         self._held[table.key] = table, shape
+        self._results["shape", table.key] = shape
         self._cells += count * len(shape.columns)
         return shape
 
-    def _run(
-        self, table: Table, method: str, *arguments: Any, limit: RowLimit | None = None
-    ) -> Any:
-        if isinstance(table.source, str):
-            for each in table.inputs.values():
-                self._build(each)
-            for name in self._references_of(table.source):
-                if name not in table.inputs:
-                    raise BuildError(f"There is no table {shown(name)}.")
-            arguments += ({name: each.key for name, each in table.inputs.items()},)
-        return self._call(table.hidden, method, *arguments, *([limit] if limit else []))
+    def _inputs(self, query: Table) -> dict[str, str]:
+        """Their keys, once they are built and the policy has passed the query."""
+        assert isinstance(query.source, str)
+        for each in query.inputs.values():
+            self._build(each)
+        for name in self._references_of(query.source):
+            if name not in query.inputs:
+                raise BuildError(f"There is no table {shown(name)}.")
+        return {name: each.key for name, each in query.inputs.items()}
 
     def _references_of(self, sql: str) -> tuple[str, ...]:
         """As `references`, in the middle of a build, when nothing may be evicted."""
-        key = "references", _key(sql.encode())
+        key = "references", key_of(sql.encode())
         if key not in self._results:
             self._results[key] = self._call(False, "references", sql)
         names: tuple[str, ...] = self._results[key]
         return names
 
     def _evict(self) -> None:
+        """Only before a piece of work, so that no build loses an input."""
+        while len(self._results) > _REMEMBERED:
+            self._results.popitem(last=False)
         while self._cells > limits.CACHED_CELLS or len(self._held) > limits.CACHED_TABLES:
             key, (table, shape) = self._held.popitem(last=False)
             self._cells -= shape.row_count * len(shape.columns)
             self._call(table.hidden, "drop", [key])
 
-    def _call(self, hidden: bool, method: str, *arguments: Any) -> Any:
-        """Raises `MemoryError`, having ended the process, where a new one might do better."""
-        left = self._seconds_left
-        seconds = limits.STATEMENT_SECONDS if left is None else max(left, 0.001)
+    def _call(self, hidden: bool, method: str, *arguments: Any, counted: bool = False) -> Any:
+        """`counted` is whether it comes under the caller's `time_limit`."""
+        left = self._seconds_left if counted else None
+        seconds = limits.STATEMENT_SECONDS if left is None else left
+        if seconds <= 0:
+            raise Runaway(limits.TOO_SLOW)
         started = time.monotonic()
         try:
             if self._worker is None:
@@ -282,8 +253,8 @@ class Engine:
             timed_out = time.monotonic() - started >= seconds
             self.close()
             if timed_out:
-                raise Runaway("It was stopped: it takes too long.") from None
-            raise MemoryError from None
+                raise Runaway(limits.TOO_SLOW) from None
+            raise _ProcessLost(limits.CRASHED) from None
         except BaseException:  # an answer may still be in the pipe
             self.close()
             raise
@@ -291,7 +262,7 @@ class Engine:
             self._seconds_left = left - used
         if isinstance(result, Failure) and result.fatal:
             self.close()
-            raise MemoryError
+            raise _ProcessLost(result.message)
         if isinstance(result, Failure):
             raise BuildError(result.message)
         return result

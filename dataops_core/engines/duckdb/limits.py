@@ -10,6 +10,10 @@ STATEMENT_SECONDS = 30.0
 CACHED_CELLS = 12_000_000
 CACHED_TABLES = 1_000
 
+TOO_SLOW = "It was stopped: it takes too long."
+OUT_OF_MEMORY = f"It was stopped: it needs more than {MEMORY_BYTES // 1024**2:,} MiB."
+CRASHED = "It was stopped: it needs too much memory, or meets a fault in DuckDB."
+
 
 @dataclass(frozen=True, slots=True)
 class Failure:

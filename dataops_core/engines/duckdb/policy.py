@@ -80,8 +80,11 @@ def _check(node: Json) -> None:
         raise InvalidAction("A sample is random, and a run must repeat. Use ORDER BY and LIMIT.")
     if kind == "VALUE_PARAMETER":
         raise InvalidAction("Write the value in place of the parameter.")
-    if kind == "COLUMN_REF" and folded(node["column_names"][0]) in CLOCK_WORDS:
-        raise InvalidAction(f"{node['column_names'][0]} {_NO_CLOCK}")
+    # In any part of a name: `alias.current_date` and `current_date.year()` read the clock too.
+    path = node["qualified_name"]["path"] if kind == "FUNCTION" else []
+    for word in node["column_names"] if kind == "COLUMN_REF" else path:
+        if folded(word) in CLOCK_WORDS:
+            raise InvalidAction(f"{word} {_NO_CLOCK}")
     if kind == "TABLE_FUNCTION":
         name = folded(node["function"].get("function_name", ""))
         if name not in TABLE_FUNCTIONS:

@@ -1,0 +1,90 @@
+"""dbt itself, projects for it, and imports that need no dbt."""
+
+import shutil
+import tarfile
+from pathlib import Path
+from unittest import mock
+
+import duckdb
+import pytest
+
+from pipeline_debug_env.tasks.dbt.importing import importer
+from pipeline_debug_env.tasks.dbt.importing.build import Build
+from pipeline_debug_env.tasks.dbt.importing.profile import Profile
+
+ROOT = Path(__file__).parents[2]
+PUBLIC_PROJECTS = ROOT.parent / "shared/data/dbt"
+
+
+def dbt_program():
+    """The path of dbt. Without one, the test skips."""
+    found = shutil.which(ROOT / ".venv/dbt/bin/dbt") or shutil.which("dbt")
+    return str(found or pytest.skip("needs dbt: `make install-dbt`"))
+
+
+def public_project(name, folder):
+    """jaffle_shop, stripe or quickbooks, unpacked into `folder`."""
+    archive = PUBLIC_PROJECTS / f"{name}.tar.gz"
+    if not archive.exists():
+        pytest.skip(f"needs the public dbt project {name} in ../shared/data/dbt")
+    with tarfile.open(archive) as files:
+        files.extractall(folder, filter="data")
+    return folder / name
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    return folder
+
+
+def import_sql(pack, sources, models, tests=None, afterwards="", **options):
+    """Import a project that DuckDB builds here, in place of a dbt run of ten seconds.
+
+    `sources` and `models` give each table's SELECT, parents first, with bare table names. A source
+    of None is declared and not there. `tests` gives each test's node and failing rows, and perhaps
+    its config. `afterwards` runs last, as a hook would. Returns the report.
+    """
+
+    def build(project, scratch, settings, progress):
+        database = scratch / "warehouse.duckdb"
+        with duckdb.connect(database, config={"threads": 1}) as connection:
+            connection.execute("set TimeZone = 'UTC'")
+            for name, sql in {**sources, **models}.items():
+                if sql:
+                    connection.execute(f'create table "{name}" as {sql}')
+            connection.execute(afterwards)
+        manifest = _manifest(sources, models, tests or {})
+        return Build(manifest, Profile("dev", {"warehouse": database}), (scratch, project))
+
+    with mock.patch.object(importer, "build_copy", build):
+        return importer.import_dbt(pack.parent, pack, **options)
+
+
+def _manifest(sources, models, tests):
+    def node(kind, name, **more):
+        return {
+            "unique_id": f"{kind}.{name}",
+            "resource_type": kind,
+            "package_name": "shop",
+            "name": name,
+            "relation_name": f'"warehouse"."main"."{name}"',
+            "description": f"The {kind} {name}.",
+            "columns": {},
+            **more,
+        }
+
+    def test(name, tested, sql, config=None):
+        usual = {"severity": "ERROR", "fail_calc": "count(*)", "error_if": "!= 0"}
+        parents = {"nodes": [f"model.{tested}", f"source.{tested}"]}
+        config = usual | (config or {})
+        return node("test", name, compiled_code=sql, depends_on=parents, config=config)
+
+    nodes = [node("model", name, compiled_code=sql, language="sql") for name, sql in models.items()]
+    nodes += [test(name, *each) for name, each in tests.items()]
+    return {
+        "metadata": {"project_name": "shop", "generated_at": "2025-03-01T08:00:00Z"},
+        "nodes": {each["unique_id"]: each for each in nodes},
+        "sources": {f"source.{name}": node("source", name) for name in sources},
+    }
