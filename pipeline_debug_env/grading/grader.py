@@ -44,12 +44,15 @@ def grading() -> Json:
     """The rules, as GET /grader gives them."""
     return {
         "description": "Grades the submitted node by its distance from the root cause, counted "
-        "along edges in either direction.",
+        "along edges in either direction. A dbt project is graded by the faults that are mended.",
         "scoring": {
             "score": f"max(0, 1 - {SCORE_LOST_PER_EDGE} x distance); 0 with no submission",
             "outcome": "1 for the exact node, otherwise 0. A fix must also give the right "
             "rows, in every column of the repaired node and in the output, on loads that the "
             "agent never saw.",
+            "dbt_outcome": "On a dbt project, where score is the same: max(0, (faults mended - "
+            "models damaged) / faults). Each edited model runs on right inputs, on the visible "
+            "rows and on hidden ones, and is judged by the rows that it gives.",
         },
         "classic_rewards": {
             **{f"submit_at_distance_{n}": reward for n, reward in enumerate(SUBMIT_REWARDS)},

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from dataops_core.engines.duckdb import BuildError, Table, difference, engine
 from dataops_core.engines.duckdb.limits import MAX_SQL_CHARS
@@ -45,7 +46,7 @@ def patch(incident: Incident, fault: Fault) -> dict[str, str]:
 
 
 def destroyed_column(incident: Incident, fault: Fault) -> dict[str, str]:
-    """The right fix, with nulls in one column: one that the fault left alone, if there is one."""
+    """The right fix, with nulls in one column: one that the faults left alone, if there is one."""
     healthy = incident.healthy()
     right = healthy[fault.model]
     types = engine().shape(right).columns
@@ -54,13 +55,25 @@ def destroyed_column(incident: Incident, fault: Fault) -> dict[str, str]:
     names = [name for name, count in zip(types, filled, strict=True) if count]
     if not names:
         raise Unplayable(NOT_POSSIBLE)
-    try:
-        spoiled = difference(right, healthy.query(incident.sql(fault.model, [fault])))
-    except BuildError:
-        spoiled = None
-    name = min(reversed(names), key=lambda each: spoiled is not None and each in spoiled.columns)
+    # Nulls in a column of another fault would be no more than a wrong try at that fault.
+    others = [each for each in incident.faults if each.model == fault.model and each is not fault]
+    theirs = {name for each in others for name in _spoiled_columns(incident, each)}
+    own = _spoiled_columns(incident, fault)
+    name = min(reversed(names), key=lambda each: (each in theirs, each in own))
     nulls = f"cast(null as {types[name]}) as {quote_name(name)}"
     return {fault.model: f"select * replace ({nulls}) from (\n{incident.sql(fault.model)}\n)"}
+
+
+def _spoiled_columns(incident: Incident, fault: Fault) -> set[str]:
+    """On any load. A fault in the rows themselves has none."""
+    spoiled: set[str] = set()
+    for healthy in map(incident.healthy, range(len(incident.loads))):
+        right = healthy[fault.model]
+        with suppress(BuildError):
+            found = difference(right, healthy.query(incident.sql(fault.model, [fault])))
+            if found and len(found.columns) < len(engine().shape(right).columns):
+                spoiled |= found.columns
+    return spoiled
 
 
 def offset_downstream(incident: Incident, fault: Fault) -> dict[str, str]:

@@ -16,8 +16,8 @@ def witness(sample: Sample) -> Finding:
     """Each episode's witness holds, and leaves room in the budget for the fixes."""
     longest = 0
     for episode in episodes(sample):
-        if not episode.incident.pack.project.playbook:
-            return Finding("no target", "its project has no playbook")
+        if not episode.incident.documents:
+            return Finding("no target", "its project has no handbook")
         if problem := next(_problems(episode, episode.incident.witness()), None):
             return Finding("FAIL", f"on seed {episode.setup.seed}, {problem}")
         longest = max(longest, episode.actions_taken)

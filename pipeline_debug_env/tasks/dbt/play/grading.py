@@ -10,6 +10,7 @@ from graphlib import TopologicalSorter
 from itertools import combinations
 
 from dataops_core.engines.duckdb import BuildError, Difference, Runaway, Table, difference, engine
+from dataops_core.engines.quoting import quote_name
 from dataops_core.errors import InvalidAction
 from dataops_core.schemas import Json
 from pipeline_debug_env.tasks.dbt.incident import Fault, Incident, diff
@@ -119,7 +120,7 @@ def _reason(runs: Sequence[_Run]) -> str | None:
 
 
 def _mended(incident: Incident, model: str, runs: Sequence[_Run]) -> list[Fault]:
-    """All of a right model's faults. Else the fewest whose mending explains what it now gives."""
+    """All of a right model's faults. Else the fewest whose mending explains its rows."""
     faults = [fault for fault in incident.faults if fault.model == model]
     if not any(run.problem for run in runs):
         return faults
@@ -130,7 +131,28 @@ def _mended(incident: Incident, model: str, runs: Sequence[_Run]) -> list[Fault]
             sql = incident.sql(model, [fault for fault in faults if fault not in mended])
             if all(_gives_the_same(sql, run) for run in runs):
                 return list(mended)
-    return []
+    return _mended_in_other_columns(incident, faults, runs)
+
+
+def _mended_in_other_columns(
+    incident: Incident, faults: Sequence[Fault], runs: Sequence[_Run]
+) -> list[Fault]:
+    """A wrong try at one fault leaves the credit for those that spoiled other columns."""
+    model = faults[0].model
+    wrong = {column for run in runs if run.problem for column in run.problem.columns}
+    spoiled = [_spoiled(incident.sql(model, [fault]), model, runs) for fault in faults]
+    mended = [fault for fault, each in zip(faults, spoiled, strict=True) if not each & wrong]
+    # A fault in the rows themselves spoils every column, and is no excuse for a destroyed one.
+    width = len(_columns(runs[0].healthy[model]))
+    excused = {column for each in spoiled if len(each) < width for column in each}
+    if not mended or not wrong <= excused:
+        return []
+    for run in runs:
+        right = run.healthy[model]
+        kept = (quote_name(name) for name, _ in _columns(right) if name not in wrong)
+        if _problem(Table.query(f"select {', '.join(kept)} from t", {"t": right}), run.table):
+            return []
+    return mended
 
 
 def _gives_the_same(sql: str, run: _Run) -> bool:
@@ -142,9 +164,14 @@ def _gives_the_same(sql: str, run: _Run) -> bool:
 
 def _is_worse(planted: str, model: str, runs: Sequence[_Run]) -> bool:
     """Whether a faulty model now has a wrong column that its faults had left alone."""
-    before = [_problem(run.healthy[model], run.healthy.query(planted)) for run in runs]
-    spoiled = {column for problem in before if problem for column in problem.columns}
+    spoiled = _spoiled(planted, model, runs)
     return any(run.problem and not run.problem.columns <= spoiled for run in runs)
+
+
+def _spoiled(sql: str, model: str, runs: Sequence[_Run]) -> set[str]:
+    """The model's columns that this SQL gets wrong, on any load."""
+    problems = (_problem(run.healthy[model], run.healthy.query(sql)) for run in runs)
+    return {column for problem in problems if problem for column in problem.columns}
 
 
 def _fails(table: Table) -> bool:
