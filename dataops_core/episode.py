@@ -107,6 +107,17 @@ class Episode(ABC):
         step after. Its pickled copies must stay playable, and `state()` and `grade` readable.
         """
 
+    def current_outcome(self) -> float:
+        """The outcome if the episode ended now. It reads the truth: keep it from the agent."""
+        return self._outcome()
+
+    def hidden_values(self) -> list[str]:
+        """True values that nothing may show until the agent sends them. The audit looks for them.
+
+        List only those that can be there neither by right nor by chance.
+        """
+        return []
+
     def action_help(self) -> str:
         """The part of a brief that lists the actions and the budget."""
         lines = [f"- {each.signature}: {each.description}" for each in self.setup.actions.values()]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from dataops_core.actions import ActionSpec
 from dataops_core.agent import AgentFactory
 from dataops_core.audit.finding import Finding
+from dataops_core.audit.weakness import KnownWeakness
 from dataops_core.schemas import Json
 from dataops_core.task import Task
 
@@ -32,6 +33,7 @@ class Family:
         shortcuts: Blind strategies by name, which the audit plays and which must not pay.
         solver_target: The mean outcome that the agent `solver` must reach in the audit.
         shortcut_limit: The mean outcome that no shortcut may pass in the audit.
+        weaknesses: Shortcuts by name that are known to pay on a released version of a task.
         checks: Its own audit checks by name. Each takes a `Sample` and gives a `Finding`.
         examples: Actions on its first task, by title, for the documentation pages.
         board: Its view in the playground: the name of a built-in one, or the path of a
@@ -48,6 +50,7 @@ class Family:
     shortcuts: Mapping[str, AgentFactory] = field(default_factory=dict)
     solver_target: Threshold = 0.95
     shortcut_limit: Threshold = 0.02
+    weaknesses: Mapping[str, KnownWeakness] = field(default_factory=dict)
     checks: Mapping[str, Check] = field(default_factory=dict)
     examples: Mapping[str, Json] = field(default_factory=dict)
     board: str | Path | None = None

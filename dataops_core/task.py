@@ -31,6 +31,29 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """One version of a task.
+
+    Args:
+        id: What a reset names it by.
+        name: Its name for people.
+        environment: The name of the environment that it is in.
+        difficulty: `easy`, `medium` or `hard`.
+        description: What an agent does, in a sentence.
+        version: From 1. A change to what its seeds give needs a new one.
+        max_actions: The budget of an episode.
+        actions: The actions that it offers.
+        reward_modes: Those that it offers. The first is the default.
+        start: Builds an episode. It must pickle (a module's function, or a partial of one), since
+            worker processes are sent the tasks.
+        options: The model of its own reset options.
+        splits: The splits that it has.
+        starter: Whether it has a worked example, and steps so quick that a server plays it on its
+            event loop.
+        fields: Its table's columns, where they are the same in every episode.
+        fingerprint: For a task built from users' files, a digest of them: a log replays only on the
+            same data.
+    """
+
     id: str
     name: str
     environment: str
@@ -39,17 +62,17 @@ class Task:
     version: int
     max_actions: int
     actions: tuple[ActionSpec, ...]
-    # The first is the default.
     reward_modes: tuple[RewardMode, ...]
-    # Must pickle (a module's function, or a partial of one): worker processes are sent the tasks.
     start: Callable[["Setup"], "Episode"]
     options: type[Options] = Options
     splits: tuple[Split, ...] = ("train", "test")
-    # A starter has a worked example, and steps so quick that a server plays it on its event loop.
     starter: bool = False
     fields: tuple[str, ...] | None = None
-    # For a task built from users' files, a digest of them: a log replays only on the same data.
     fingerprint: str | None = None
+
+    @property
+    def versioned_id(self) -> str:
+        return f"{self.id}@{self.version}"
 
     def describe(self) -> Json:
         return {

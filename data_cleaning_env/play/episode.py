@@ -4,6 +4,7 @@ from itertools import islice
 from typing import Any
 
 from data_cleaning_env.grading import grader
+from data_cleaning_env.grading.hidden_values import hidden_values
 from data_cleaning_env.grading.ledger import Ledger, Verdict
 from data_cleaning_env.grading.review import review
 from data_cleaning_env.play.actions import DEFAULT_ROWS_VIEWED, MOST_ROWS_VIEWED
@@ -58,6 +59,9 @@ class CleaningEpisode(Episode):
 
     def solution(self) -> list[Json]:
         return solution(self.setup, self._table.columns, self._ledger)
+
+    def hidden_values(self) -> list[str]:
+        return hidden_values(self._ledger, self._description)
 
     def export(self) -> tuple[list[str], list[list[Any]]]:
         """The header and the rows of the table as it stands, each with its id first."""

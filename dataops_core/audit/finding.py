@@ -5,7 +5,8 @@ from typing import Literal
 
 # "unclear": the mean misses its target, but too few episodes were played to be sure.
 # "no target": measured, for a task that promises nothing here.
-Verdict = Literal["pass", "FAIL", "unclear", "no target"]
+# "known": a shortcut pays, within the ceiling that its task version states.
+Verdict = Literal["pass", "FAIL", "unclear", "no target", "known"]
 
 
 @dataclass(frozen=True)

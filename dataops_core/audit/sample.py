@@ -22,8 +22,8 @@ class Sample:
     def __init__(self, catalog: Catalog, setups: Sequence[Setup]) -> None:
         self.catalog = catalog
         self.setups = setups
-        self.task = catalog.task(setups[0].task_id)
-        self.spec = catalog.spec_of(self.task.id)
+        self.task = catalog.task(setups[0].task_id, setups[0].task_version)
+        self.spec = catalog.specs[self.task.environment]
         self.family = catalog.family_of(self.task)
 
     def episodes(self) -> Iterator[Episode]:

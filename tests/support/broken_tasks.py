@@ -94,6 +94,11 @@ class ShowsItsSeed(Doubling):
         return f"{self.given} (episode {self.setup.seed})"
 
 
+class ShowsItsAnswer(Doubling):
+    def _brief(self):
+        return f"{self.given} (psst: {2 * self.given})"
+
+
 class Crashes(Doubling):
     def solution(self):
         raise KeyError("lost")

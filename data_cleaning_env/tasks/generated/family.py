@@ -1,8 +1,13 @@
 """The generated tables, as the registry sees them."""
 
+from functools import partial
+
+from data_cleaning_env.agents.blind_update import blind_update
 from data_cleaning_env.agents.roster import AGENTS, SHORTCUTS
 from data_cleaning_env.tasks.factory import ENVIRONMENT
 from data_cleaning_env.tasks.generated.tasks import GENERATED_TASKS
+from dataops_core.agent import ScriptedAgent
+from dataops_core.audit.weakness import KnownWeakness
 from dataops_core.family import Family
 
 FAMILY = Family(
@@ -13,6 +18,12 @@ FAMILY = Family(
     tasks=GENERATED_TASKS,
     solver_target=0.95,
     shortcut_limit=0.02,
+    weaknesses={
+        "blind_update": KnownWeakness(
+            partial(ScriptedAgent, blind_update),
+            {"clean_small@1": 0.35, "clean_medium@1": 0.35, "clean_large@1": 0.35},
+        )
+    },
     board="cleaning",
     first_release=True,
 )

@@ -1,26 +1,18 @@
-"""Whether episodes replay exactly, keep to their schemas and keep their secrets."""
+"""Whether episodes replay exactly and keep to their schemas."""
 
-import dataclasses
 import json
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterator
 from contextlib import closing
 
 from pydantic import BaseModel, ValidationError
 
-from dataops_core import seeding
 from dataops_core.audit.finding import Finding
 from dataops_core.audit.sample import Sample, run_script
-from dataops_core.episode import Episode
 from dataops_core.schemas import Json
 from dataops_env.evaluation.audit import digests
-
-# As long as a seed that the server draws, so that it is in no text by chance.
-_LONG_SEED = 2**52
-_ONLY_IN_CLASSIC = ("total_issues", "issues_fixed", "current_score")
 
 
 def determinism(sample: Sample) -> Finding:
@@ -68,16 +60,6 @@ def schemas(sample: Sample) -> Finding:
     return Finding("pass", "observations and states match")
 
 
-def secrecy(sample: Sample) -> Finding:
-    """Before the end, nothing shows the grade, the progress, the cause or the seed."""
-    seed = _LONG_SEED + seeding.stream("secrecy", sample.setups[0].seed).getrandbits(52)
-    setup = dataclasses.replace(sample.setups[0], seed=seed)
-    for each, script in [*sample.plays, *((setup, script) for script in sample.scripts(setup))]:
-        if leak := next(_leaks(sample.catalog.start(each), script), None):
-            return Finding("FAIL", f"on seed {each.seed}, {leak} shows before the end")
-    return Finding("pass", "nothing shows before the end")
-
-
 def _mismatch(value: Json, model: type[BaseModel]) -> str | None:
     if undeclared := value.keys() - model.model_fields.keys():
         return f"{min(undeclared)} is not in the schema"
@@ -89,21 +71,3 @@ def _mismatch(value: Json, model: type[BaseModel]) -> str | None:
     except (TypeError, ValueError) as error:
         return f"a value is not JSON ({error})"
     return None if json.loads(sent) == value else "a value changes on its way through JSON"
-
-
-def _leaks(episode: Episode, script: list[Json]) -> Iterator[str]:
-    seen = []
-    for step in run_script(episode, script):
-        if not step.done:
-            if step.reward:
-                yield "a reward"
-            seen += [step.observation, episode.state()]
-    for name in ("grade", "seed", "root_cause", "fault_type", *_ONLY_IN_CLASSIC):
-        if any(each.get(name) is not None for each in seen):
-            yield name
-    everything = json.dumps(seen)
-    if (episode.setup.seed or 0) >= _LONG_SEED and str(episode.setup.seed) in everything:
-        yield "the seed"
-    explanation = (episode.grade or {}).get("explanation")
-    if explanation and json.dumps(explanation)[1:-1] in everything:
-        yield "the explanation"

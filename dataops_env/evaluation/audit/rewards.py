@@ -7,6 +7,7 @@ from statistics import fmean
 from dataops_core.agent import Oracle, Script, ScriptedAgent
 from dataops_core.audit.finding import Finding, Verdict
 from dataops_core.audit.sample import Sample, played_outcome
+from dataops_core.audit.weakness import KnownWeakness
 from dataops_core.family import threshold_of
 from dataops_core.schemas import Json
 from dataops_env.evaluation.logs.summary import interval
@@ -50,6 +51,23 @@ def shortcuts(sample: Sample) -> Finding:
     lowest = max(interval(outcomes)[0] for outcomes in results.values())
     verdict = _verdict(fmean(results[best]) <= limit, lowest <= limit)
     return Finding(verdict, f"{detail}; the limit is {limit}")
+
+
+def weakness(known: KnownWeakness, sample: Sample) -> Finding:
+    """A shortcut that is known to pay earns no more than its task version states."""
+    outcomes, task = sample.outcomes(known.agent), sample.task
+    detail = f"it has {_described(outcomes)}"
+    ceiling = known.ceilings.get(task.versioned_id)
+    limit = threshold_of(sample.family.shortcut_limit, task.id) if ceiling is None else ceiling
+    if limit is None:
+        return Finding("no target", detail)
+    if sample.setups[0].options.model_fields_set:
+        return Finding("no target", f"{detail}; its ceiling is for the default options")
+    verdict = _verdict(fmean(outcomes) <= limit, interval(outcomes)[0] <= limit)
+    if ceiling is None:
+        return Finding(verdict, f"{detail}; the limit is {limit}")
+    detail += f"; a known weakness of {task.versioned_id}, with the ceiling {ceiling}"
+    return Finding("known" if verdict == "pass" else verdict, detail)
 
 
 def _idle(observation: Json) -> Script:

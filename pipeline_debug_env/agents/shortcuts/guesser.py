@@ -8,9 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from itertools import pairwise
+from pathlib import Path
 
 import orjson
 
@@ -21,14 +20,12 @@ from pipeline_debug_env.agents.actions import Steps, submit_node
 from pipeline_debug_env.agents.log import crashed_nodes, failing_segments, nodes_with_failing_tests
 from pipeline_debug_env.agents.shortcuts.suspects import look_at, suspects
 
-WEIGHTS_FILE = files(__package__) / "guesser_weights.json"
+WEIGHTS_FILE = Path(__file__).with_name("guesser_weights.json")
 
 Features = dict[str, list[str]]
 Weights = Mapping[str, float]
 
 _EPOCHS = 8
-_LEARNING_RATE = 0.1
-_DECAY = 0.02
 _MIN_EPISODES = 8
 
 
@@ -38,7 +35,7 @@ def trained_guesser(opening: Json) -> Script:
 
 
 @cache
-def read_weights(file: Traversable) -> Weights:
+def read_weights(file: Path) -> Weights:
     weights: Weights = orjson.loads(file.read_bytes())["weights"]
     return weights
 
@@ -81,7 +78,9 @@ def guess(weights: Weights, features: Features) -> str:
     return max(features, key=lambda node: _score(weights, features[node]))
 
 
-def train(examples: Sequence[tuple[Features, str]]) -> dict[str, float]:
+def train(
+    examples: Sequence[tuple[Features, str]], learning_rate: float = 0.1, decay: float = 0.02
+) -> dict[str, float]:
     """Fit weights, by AdaGrad, to episodes whose root is known."""
     episodes = Counter(
         name
@@ -94,9 +93,9 @@ def train(examples: Sequence[tuple[Features, str]]) -> dict[str, float]:
     for _ in range(_EPOCHS):
         for features, root in rng.sample(examples, len(examples)):
             for name, slope in _gradient(weights, features, root).items():
-                slope -= _DECAY * weights[name]
+                slope -= decay * weights[name]
                 squares[name] += slope * slope
-                weights[name] += _LEARNING_RATE * slope / math.sqrt(squares[name])
+                weights[name] += learning_rate * slope / math.sqrt(squares[name])
     return {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= 0.02}
 
 

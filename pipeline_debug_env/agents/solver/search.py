@@ -13,6 +13,11 @@ _NODES_PER_QUERY = 30
 
 
 def solver(opening: Json) -> Script:
+    """Yields actions that find the root cause, and is sent the observation of each.
+
+    Args:
+        opening: The reset's observation, as a dict.
+    """
     evidence = Evidence(opening)
     root = yield from find_root(opening, evidence)
     contract = evidence.contracts.get(root)

@@ -1,8 +1,10 @@
 import pytest
 
 from dataops_env import catalog
+from dataops_env.evaluation.audit.checks import CHECKS
 from tests.support import broken_tasks as toy
 from tests.support.commands import dataops, table_flag
+from tests.support.servers import ROOT
 
 
 def verdicts(run):
@@ -11,21 +13,33 @@ def verdicts(run):
     }
 
 
-@pytest.mark.parametrize(
-    ("episode", "failing"),
-    [
-        (toy.Doubling, []),
-        (toy.PaysForNothing, ["floor"]),
-        (toy.NeverPaysInFull, ["ceiling"]),
-        (toy.HidesTheNumber, ["solver"]),
-        (toy.PaysForAGuess, ["shortcuts"]),
-        (toy.HashesStrings, ["determinism"]),
-        (toy.ForgetsWhenPickled, ["snapshots"]),
-        (toy.HasAnUndeclaredField, ["schemas"]),
-        (toy.ShowsItsSeed, ["secrecy"]),
-        (toy.Crashes, ["ceiling", "determinism", "snapshots", "schemas", "secrecy"]),
-    ],
-)
+DEFECTS = [
+    (toy.Doubling, []),
+    (toy.PaysForNothing, ["floor"]),
+    (toy.NeverPaysInFull, ["ceiling"]),
+    (toy.HidesTheNumber, ["solver"]),
+    (toy.PaysForAGuess, ["shortcuts"]),
+    (toy.HashesStrings, ["determinism"]),
+    (toy.ForgetsWhenPickled, ["snapshots"]),
+    (toy.HasAnUndeclaredField, ["schemas"]),
+    (toy.ShowsItsSeed, ["secrecy"]),
+    (toy.ShowsItsAnswer, ["secrecy"]),
+    (toy.Crashes, ["ceiling", "determinism", "snapshots", "schemas", "secrecy"]),
+]
+
+
+def test_every_check_has_a_defect_that_fails_it_alone():
+    assert {failing[0] for _, failing in DEFECTS if len(failing) == 1} == CHECKS.keys()
+
+
+def test_each_check_of_a_built_in_family_has_a_test_in_which_it_fails():
+    families = [family for spec in catalog.ENVIRONMENTS for family in spec.families]
+    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    wanted = [f"def test_the_check_{name}_fails" for each in families for name in each.checks]
+    assert [name for name in wanted if name not in tests] == []
+
+
+@pytest.mark.parametrize(("episode", "failing"), DEFECTS)
 def test_each_defect_fails_its_own_check(episode, failing, monkeypatch):
     monkeypatch.setattr(catalog, "ENVIRONMENTS", [toy.spec_with(episode)])
     run = dataops("audit --episodes 5")
