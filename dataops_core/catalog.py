@@ -14,6 +14,7 @@ from dataops_core.errors import UsageError, listed, shown
 from dataops_core.family import Family
 from dataops_core.spec import EnvironmentSpec
 from dataops_core.task import SPLITS, Setup, Task
+from dataops_core.versions import choose_version, split_version
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 NameT = TypeVar("NameT", bound=str)
@@ -24,7 +25,7 @@ class ResetArguments(BaseModel):
 
     model_config = ConfigDict(extra="allow", strict=True)
 
-    task_id: str | None = Field(None, description="One of GET /tasks")
+    task_id: str | None = Field(None, description="One of GET /tasks. ID@1 names a version.")
     seed: int | None = Field(None, ge=0, le=seeding.MAX_SEED)
     episode_id: str | None = Field(None, max_length=255, description="Echoed in the state")
     reward_mode: str | None = Field(None, description="classic, outcome or shaped")
@@ -35,6 +36,12 @@ class ResetArguments(BaseModel):
 
 class Catalog:
     def __init__(self, specs: Iterable[EnvironmentSpec], extra_tasks: Iterable[Task] = ()) -> None:
+        """Holds every version of each task.
+
+        Args:
+            specs: The environments. The first one's first task is the default.
+            extra_tasks: Tasks made from files. One of another environment is left out.
+        """
         self.specs = {spec.name: spec for spec in specs}
         self.extra_tasks = tuple(task for task in extra_tasks if task.environment in self.specs)
         self._versions: dict[str, dict[int, Task]] = {}
@@ -47,28 +54,57 @@ class Catalog:
         newest = (versions[max(versions)] for versions in self._versions.values())
         # The newest version of each task: the default task first, and later families' tasks last.
         self.tasks = tuple(sorted(newest, key=lambda task: not self.family_of(task).first_release))
+        # Earlier versions, which are played only when they are named.
+        self.older_tasks = tuple(
+            versions[number]
+            for versions in self._versions.values()
+            for number in sorted(versions)[:-1]
+        )
 
     def only(self, environment: str) -> "Catalog":
+        """A catalog of one environment's tasks.
+
+        Args:
+            environment: Its name, such as `data_cleaning`.
+        """
         return Catalog([self.specs[environment]], self.extra_tasks)
 
     def task(self, task_id: str, version: int | None = None) -> Task:
-        versions = self._versions.get(task_id)
+        """One version of a task: the newest, unless one is named.
+
+        Args:
+            task_id: A task's id, or `ID@VERSION`.
+            version: Must agree with a version in `task_id`.
+        """
+        bare_id, version = split_version(task_id, version)
+        versions = self._versions.get(bare_id)
         if versions is None:
             raise UsageError(f"Unknown task {shown(task_id)}. Valid: {listed(self._versions)}.")
-        if version is not None and version not in versions:
-            raise UsageError(
-                f"{task_id} has no task_version {shown(version)}. Valid: {listed(versions)}."
-            )
-        return versions[max(versions) if version is None else version]
+        return choose_version(bare_id, versions, version)
 
     def spec_of(self, task_id: str) -> EnvironmentSpec:
+        """A task's environment.
+
+        Args:
+            task_id: A task's id, or `ID@VERSION`.
+        """
         return self.specs[self.task(task_id).environment]
 
     def family_of(self, task: Task) -> Family:
+        """A task's family, which has its agents.
+
+        Args:
+            task: A task of one of these environments.
+        """
         return self.specs[task.environment].family_of(task.id)
 
     def prepare(self, arguments: Mapping[str, Any]) -> Setup:
-        """Check a reset's arguments, and draw a seed if one is needed. This is quick."""
+        """Check a reset's arguments, and draw a seed if one is needed. This is quick.
+
+        Args:
+            arguments: `seed`, `episode_id`, `task_id`, `task_version`, `reward_mode`, `split`,
+                `index` and the task's own options.
+        """
         given = {key: value for key, value in arguments.items() if value is not None}
         known = {key: given.pop(key) for key in ResetArguments.model_fields if key in given}
         for key in ("task_id", "reward_mode", "split"):
@@ -100,14 +136,29 @@ class Catalog:
         )
 
     def start(self, setup: Setup) -> Episode:
-        """Build the episode. This is the slow part, and may still refuse an option's value."""
+        """Build the episode. This is the slow part, and may still refuse an option's value.
+
+        Args:
+            setup: What `prepare` gave.
+        """
         return self.task(setup.task_id, setup.task_version).start(setup)
 
     def reset(self, /, **arguments: Any) -> Episode:
+        """`prepare`, then `start`.
+
+        Args:
+            arguments: `seed`, `episode_id`, `task_id`, `task_version`, `reward_mode`, `split`,
+                `index` and the task's own options.
+        """
         return self.start(self.prepare(arguments))
 
     def agent(self, name: str, setup: Setup) -> Agent:
-        """A built-in agent for one episode. The oracle studies a copy of it."""
+        """A built-in agent for one episode. The oracle studies a copy of it.
+
+        Args:
+            name: `oracle`, or an agent of the task's family, such as `solver`.
+            setup: The episode that it will play.
+        """
         family = self.family_of(self.task(setup.task_id, setup.task_version))
         if _one_of("agent", name, family.agent_names) == "oracle":
             with closing(self.start(setup)) as copy:

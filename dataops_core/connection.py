@@ -34,6 +34,12 @@ class ServerError(RuntimeError):
     """The server answered with an error. The episode is as it was."""
 
     def __init__(self, message: str, code: str) -> None:
+        """Both are kept as attributes.
+
+        Args:
+            message: What was wrong, in words.
+            code: The server's error code, such as `VALIDATION_ERROR`.
+        """
         super().__init__(message, code)
         self.message, self.code = message, code
 

@@ -21,19 +21,32 @@ class ClientNames(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class EnvironmentSpec:
-    # Also its URL prefix.
+    """An environment. `of` makes one from its families.
+
+    Args:
+        name: Its URL prefix, and the `environment` of its tasks.
+        title: Its name for people.
+        description: What an agent does there, in a sentence.
+        tasks: The default task first. Every released version of a task stays here.
+        action_model: Has a field for each argument of each action.
+        observation_model: Has every field of an observation.
+        state_model: Has every field of the state.
+        agents: The agents of a task that is in no family, by name.
+        shortcuts: The blind strategies that must not pay on such a task, by name.
+        grading: Gives its part of GET /grader, from the grader's own constants.
+        families: The families that its tasks belong to.
+        client: Its own typed client, if it has one.
+    """
+
     name: str
     title: str
     description: str
-    # The default task first. Every released version of a task stays here.
     tasks: tuple[Task, ...]
     action_model: type[ActionFields]
     observation_model: type[ObservationFields]
     state_model: type[StateFields]
-    # The agents, and the blind strategies that must not pay, of a task that is in no family.
     agents: Mapping[str, AgentFactory]
     shortcuts: Mapping[str, AgentFactory]
-    # Its part of GET /grader, read from the grader's own constants.
     grading: Callable[[], Json]
     families: tuple[Family, ...] = ()
     client: ClientNames | None = None
@@ -82,7 +95,11 @@ class EnvironmentSpec:
         )
 
     def family_of(self, task_id: str) -> Family:
-        """The id is enough, so this also serves a task whose files are on another machine."""
+        """The id is enough, so this also serves a task whose files are on another machine.
+
+        Args:
+            task_id: Without a version.
+        """
         prefix, colon, _ = task_id.partition(":")
         families = self._family_by_key
         return families.get(task_id) or families.get(prefix + colon, self._default_family)

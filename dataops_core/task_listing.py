@@ -29,11 +29,22 @@ class TaskListing:
         ]
 
     def num_tasks(self, split: str) -> int:
+        """How many items a split has.
+
+        Args:
+            split: `train`, `test` or `transfer`.
+        """
         if split not in self._blocks:
             raise UsageError(f"Unknown split: {shown(split)}. Valid: {listed(self._blocks)}.")
         return SPLIT_SIZES[split] * len(self._blocks[split])
 
     def get_task(self, split: str, index: int) -> Json:
+        """One item: arguments for `reset`.
+
+        Args:
+            split: `train`, `test` or `transfer`.
+            index: From 0, and below `num_tasks`.
+        """
         size = self.num_tasks(split)
         if not 0 <= index < size:
             raise IndexError(f"index must be from 0 to {size - 1}, not {shown(index)}.")
@@ -44,9 +55,21 @@ class TaskListing:
     def get_task_range(
         self, split: str, start: int | None = None, stop: int | None = None
     ) -> list[Json]:
+        """A slice of the items.
+
+        Args:
+            split: `train`, `test` or `transfer`.
+            start: The first index. By default 0.
+            stop: The index after the last. By default the end.
+        """
         return [self.get_task(split, index) for index in range(self.num_tasks(split))[start:stop]]
 
     def list_tasks(self, split: str) -> list[Json]:
+        """Every item.
+
+        Args:
+            split: `train`, `test` or `transfer`.
+        """
         return self.get_task_range(split)
 
 

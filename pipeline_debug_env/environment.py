@@ -27,14 +27,33 @@ class PipelineDebugEnv:
     """The same in process, with the remote client's results: `step` gives a `StepResult`."""
 
     def __init__(self, task_id: str | None = None, *, tables: Iterable[Task] = ()) -> None:
+        """Plays in this process.
+
+        Args:
+            task_id: A task's id, or `ID@VERSION`. It is played when a reset names none.
+            tables: Further tasks, made from your files.
+        """
         self._environment = PipelineDebugEnvironment(task_id, tables=tables)
 
     def reset(self, seed: int | None = None, **arguments: Any) -> PipelineDebugObservation:
+        """Start an episode, and close the one before.
+
+        Args:
+            seed: Decides the episode. With none, a starter plays its worked example, and any other
+                task draws one.
+            arguments: `task_id`, `task_version`, `reward_mode`, `split`, `index` and the task's own
+                options.
+        """
         return self._environment.reset(seed, **arguments)
 
     def step(
         self, action: PipelineDebugAction | Mapping[str, Any]
     ) -> StepResult[PipelineDebugObservation]:
+        """Play one action. A wrong one is answered with an observation that says why.
+
+        Args:
+            action: A typed action, or a dict with `action_type` and its arguments.
+        """
         observation = self._environment.step(action)
         return StepResult(observation, observation.reward, observation.done)
 

@@ -16,19 +16,40 @@ _SEPARATOR = " | "
 
 @dataclass(frozen=True, slots=True)
 class RowLimit:
+    """Where a result is cut.
+
+    Args:
+        rows: The most rows.
+        chars: The most characters, in all values together.
+    """
+
     rows: int = 10_000
     chars: int = 2_000_000
 
 
 @dataclass(slots=True)
 class Rows:
+    """A query's result.
+
+    Args:
+        columns: The names, in order.
+        rows: A tuple of values for each.
+        cut: Whether a limit left anything out.
+    """
+
     columns: list[str]
     rows: list[Row]
     cut: bool
 
     @classmethod
     def take(cls, columns: Iterable[str], rows: Iterable[Row], limit: RowLimit) -> "Rows":
-        """The first rows that fit. Only a first row that is too long alone has its values cut."""
+        """The first rows that fit. Only a first row that is too long alone has its values cut.
+
+        Args:
+            columns: The names, in order.
+            rows: Read only as far as is needed.
+            limit: The most rows and characters that a result may have.
+        """
         taken = cls(list(columns), [], cut=False)
         room = limit.chars
         for row in rows:
@@ -67,7 +88,15 @@ def render_rows(
     max_chars: int = 6000,
     max_cell: int = 200,
 ) -> str:
-    """A header and one line a row, then a note of anything left out."""
+    """A header and one line a row, then a note of anything left out.
+
+    Args:
+        columns: The header.
+        rows: The values of each line.
+        cut: Whether there were more rows than these.
+        max_chars: About the most characters in all.
+        max_cell: The most characters of one value.
+    """
     lines = [_line(columns, max_cell, max_chars // 2)]
     room = max_chars - len(lines[0])
     for row in rows:
@@ -87,7 +116,11 @@ def render_rows(
 
 
 def rows_shown(rendered: str) -> int:
-    """How many rows `render_rows` had room for."""
+    """How many rows `render_rows` had room for.
+
+    Args:
+        rendered: What `render_rows` gave.
+    """
     last_line = rendered.rpartition("\n")[2]
     return rendered.count("\n") - last_line.startswith(("(Cut: ", "(No rows.)"))
 

@@ -40,7 +40,18 @@ class EpisodeClient(EnvClient[ActionT | Mapping[str, Any], ObservationT, StateT]
         headers: Mapping[str, str] | None = None,
         **framework: Any,
     ) -> None:
-        """`framework` is any other argument of OpenEnv's `EnvClient`."""
+        """Connects at the first request, or on entering it as a context manager.
+
+        Args:
+            base_url: The server's bare address, as in `http://localhost:8000`.
+            connect_timeout_s: Seconds to wait for a connection to open.
+            message_timeout_s: Seconds to wait for each answer.
+            api_key: Sent as a bearer token.
+            reconnect_timeout_s: Seconds for which to try to reconnect and rebuild the episode.
+            websocket_ping_timeout_s: Seconds to wait for the answer to a ping. None waits for ever.
+            headers: Further HTTP headers for the connection.
+            framework: Any other argument of OpenEnv's `EnvClient`.
+        """
         bearer = {"Authorization": f"Bearer {api_key}"} if api_key else {}
         super().__init__(
             base_url,
@@ -103,7 +114,10 @@ class EpisodeClient(EnvClient[ActionT | Mapping[str, Any], ObservationT, StateT]
             return reset
         specs = with_plugins(self.specs)
         starters = [task.id for spec in specs for task in spec.tasks if task.starter]
-        if reset.get("split") is None and reset.get("task_id") in (None, *starters):
+        name = reset.get("task_id")
+        # A bad version is the server's to refuse.
+        task_id = name.partition("@")[0] if isinstance(name, str) else name
+        if reset.get("split") is None and task_id in (None, *starters):
             return reset
         return {**reset, "seed": seeding.fresh_seed()}
 

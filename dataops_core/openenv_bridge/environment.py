@@ -31,17 +31,34 @@ class EpisodeEnvironment(Environment[ActionT, ObservationT, StateT], TaskListing
     def __init__(
         self, task_id: str | None = None, *, tables: Iterable[Task] = (), **framework: Any
     ) -> None:
-        """`task_id` is played when a reset names none. `framework` is `transform` and `rubric`."""
+        """Plays in this process.
+
+        Args:
+            task_id: A task's id, or `ID@VERSION`. It is played when a reset names none.
+            tables: Tasks made from your files, such as those of `table_task`.
+            framework: OpenEnv's `transform` and `rubric`.
+        """
         self._catalog = Catalog(with_plugins((self.spec,))[:1], tables)
         Environment.__init__(self, **framework)
         TaskListing.__init__(self, self._catalog)
-        self._task_id = None if task_id is None else self._catalog.task(task_id).id
+        if task_id is not None:
+            self._catalog.task(task_id)  # An unknown one is refused now, not at the first reset.
+        self._task_id = task_id
         self._episode: Episode | None = None
         self._closed = False
 
     def reset(
         self, seed: int | None = None, episode_id: str | None = None, **kwargs: Any
     ) -> ObservationT:
+        """Start an episode, and close the one before.
+
+        Args:
+            seed: Decides the episode. With none, a starter plays its worked example, and any other
+                task draws one.
+            episode_id: Echoed in the state.
+            kwargs: `task_id`, `task_version`, `reward_mode`, `split`, `index` and the task's own
+                options.
+        """
         if kwargs.get("task_id") is None:
             kwargs["task_id"] = self._task_id
         episode = self._catalog.reset(seed=seed, episode_id=episode_id, **kwargs)
@@ -52,6 +69,13 @@ class EpisodeEnvironment(Environment[ActionT, ObservationT, StateT], TaskListing
     def step(
         self, action: ActionT | Mapping[str, Any], timeout_s: float | None = None, **kwargs: Any
     ) -> ObservationT:
+        """Play one action. A wrong one is answered with an observation that says why.
+
+        Args:
+            action: A typed action, or a dict with `action_type` and its arguments.
+            timeout_s: Part of OpenEnv's signature, and not used.
+            kwargs: Part of OpenEnv's signature, and not used.
+        """
         if self._episode is None:
             raise UsageError("There is no episode yet. Reset first.")
         if self._closed and self._episode.needs_closing:

@@ -7,6 +7,7 @@ import typer
 
 from dataops_core.episode import Step
 from dataops_core.schemas import Json
+from dataops_core.versions import split_version
 from dataops_env.catalog import build_catalog
 from dataops_env.cli import options as flags
 from dataops_env.cli.errors import FAILED, new_app
@@ -67,7 +68,7 @@ def inference(
     ]
     trials = []
     for name in tasks or starters:
-        if name in starters:
+        if split_version(name)[0] in starters:
             trials += plan_trials(player, [name], [seed], reward_mode="classic")
         else:
             trials += plan_trials(player, [name], [seed or 0])
@@ -104,7 +105,7 @@ def _trace(player: Player, trial: Trial) -> Record:
         _say("INFO", f"Grade: score={grade['score']:.4f} outcome={grade['outcome']:.4f}")
     else:
         _say("ERROR", str(record.error))
-    _say("END", f"{trial.task_id} steps={len(record.actions)} total={total:+.2f}")
+    _say("END", f"{trial.task_label} steps={len(record.actions)} total={total:+.2f}")
     return record
 
 
@@ -116,7 +117,7 @@ def _say(tag: str, text: str) -> None:
 def _result(record: Record) -> dict[str, str]:
     grade = record.grade
     return {
-        "Task": record.task_id,
+        "Task": record.task_label,
         "Score": f"{grade['score']:.4f}" if grade else "error",
         "Outcome": f"{grade['outcome']:.4f}" if grade else "error",
         "Actions": str(len(record.actions)),

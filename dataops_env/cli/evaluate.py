@@ -66,6 +66,7 @@ def evaluate(
     retries: flags.RetriesOption = ModelSettings.retries,
 ) -> None:
     """Play an agent on some tasks, and report its mean outcome."""
+    from dataops_env.evaluation.logs.log import is_log, read_log
     from dataops_env.evaluation.logs.summary import summarize
     from dataops_env.evaluation.run.plan import plan_trials, seed_range
     from dataops_env.evaluation.run.player import Player
@@ -83,6 +84,7 @@ def evaluate(
         if not task and not tables:
             raise UsageError("Choose a --task, or --task all. 'dataops tasks' lists them.")
         player = Player(agent or "llm", settings, tables, url)
+        logged = read_log(log) if log and is_log(log) else None
         trials = plan_trials(
             player,
             task or [each.id for each in tables],
@@ -91,6 +93,7 @@ def evaluate(
             reward_mode=reward_mode,
             options=option or (),
             note=note,
+            logged=logged.records if logged else (),
         )
         spread = _spread(ray, concurrency)
         if report:
@@ -149,7 +152,7 @@ def _print_results(summaries: Sequence["Summary"]) -> None:
             for each in summary.kinds
         ]
         if rows:
-            print_table(rows, f"{summary.task_id}, by kind")
+            print_table(rows, f"{summary.label}, by kind")
     print_table(results_table(summaries), summaries[0].records[0].player)
 
 

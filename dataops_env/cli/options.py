@@ -17,7 +17,7 @@ UrlOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 TaskOption = Annotated[
     list[str] | None,
-    typer.Option("--task", metavar="ID", help="A task's id, or 'all'. Repeat it for several."),
+    typer.Option("--task", metavar="ID", help="An id, ID@VERSION or 'all'. Repeat it for several."),
 ]
 EpisodesOption = Annotated[int, typer.Option("--episodes", min=1, help="Episodes of each task.")]
 SeedOption = Annotated[

@@ -28,6 +28,7 @@ def tasks(
         [
             {
                 "Task": task["id"],
+                "Version": str(task["version"]),
                 "Environment": task["environment"],
                 "Difficulty": task["difficulty"],
                 "Budget": str(task["max_actions"]),

@@ -17,7 +17,7 @@ _LARGEST_WEIGHT = 30.0
 Weight = Annotated[float, Field(ge=-_LARGEST_WEIGHT, le=_LARGEST_WEIGHT)]
 
 
-class Choice(NamedTuple):
+class Decision(NamedTuple):
     """One decision: the move taken, and the odds that each move had."""
 
     move: str
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 class Policy(BaseModel):
     """A weight for each move: submitting, or one repair in one column. All start at 0."""
 
-    weights: dict[str, Weight] = Field(default={}, max_length=1000)
+    weights: dict[str, Weight] = Field(default={}, max_length=1000, description="By move")
     episodes: int = Field(default=0, ge=0, description="How many it has learnt from")
 
     def favourites(self) -> list[str]:
@@ -36,8 +36,13 @@ class Policy(BaseModel):
         bar = max(0.0, weights.get(_SUBMIT, 0.0))
         return sorted((move for move in weights if weights[move] > bar), key=lambda m: -weights[m])
 
-    def updated(self, lessons: Iterable[tuple[Choice, float]], episodes: int) -> "Policy":
-        """REINFORCE: a step of the given size up the log probability of each choice."""
+    def updated(self, lessons: Iterable[tuple[Decision, float]], episodes: int) -> "Policy":
+        """REINFORCE: a step of the given size up the log probability of each choice.
+
+        Args:
+            lessons: Each decision, with the size of its step.
+            episodes: How many episodes they came from.
+        """
         weights = defaultdict(float, self.weights)
         for (taken, odds), step in lessons:
             share = step / math.fsum(odds.values())
@@ -56,7 +61,7 @@ class PolicyAgent:
         self._rng = rng
         self._open: dict[str, list[Candidate]] = defaultdict(list)
         self._cells: dict[tuple[int, str], list[Candidate]] = defaultdict(list)
-        self.choices: list[Choice] = []
+        self.choices: list[Decision] = []
 
     def act(self, observation: Json) -> Json:
         if not self.choices:
@@ -66,7 +71,7 @@ class PolicyAgent:
         odds = {move: self._appeal[move] * len(left) for move, left in self._open.items() if left}
         odds[_SUBMIT] = self._appeal[_SUBMIT]
         [move] = self._rng.choices(list(odds), list(odds.values()))
-        self.choices.append(Choice(move, odds))
+        self.choices.append(Decision(move, odds))
         if move == _SUBMIT:
             return {"action_type": "submit"}
         chosen = self._rng.choice(self._open[move])

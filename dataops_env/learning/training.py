@@ -12,7 +12,8 @@ from dataops_core.audit.sample import played_outcome
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode
 from dataops_core.errors import UsageError, listed, shown
-from dataops_env.learning.policy import Choice, Policy, PolicyAgent
+from dataops_core.versions import split_version
+from dataops_env.learning.policy import Decision, Policy, PolicyAgent
 
 TASK_IDS = tuple(task.id for task in STARTER_TASKS)
 HELD_OUT_EPISODES = 20
@@ -24,34 +25,54 @@ _CATALOG = Catalog([SPEC])
 
 @dataclass(frozen=True)
 class Learner:
-    """One training run. It keeps no state: a policy goes in and a better one comes out."""
+    """One training run. It keeps no state: a policy goes in and a better one comes out.
+
+    Args:
+        task_id: A cleaning starter's id, or `ID@VERSION`.
+        seed: Decides the episodes and the policy's draws.
+        shuffled: A control: each batch's rewards are dealt out among its actions at random.
+    """
 
     task_id: str
     seed: int = 0
-    # A control: each batch's rewards are dealt out among its actions at random.
     shuffled: bool = False
 
     def __post_init__(self) -> None:
-        if self.task_id not in TASK_IDS:
+        if split_version(self.task_id)[0] not in TASK_IDS:
             raise UsageError(f"Cannot train on {shown(self.task_id)}. Valid: {listed(TASK_IDS)}.")
+        _CATALOG.task(self.task_id)
 
     def train(self, policy: Policy, batches: int) -> Policy:
+        """The policy after some more batches of episodes.
+
+        Args:
+            policy: Where to start. `Policy()` is untrained.
+            batches: How many.
+        """
         for _ in range(batches):
             policy = self._batch(policy)
         return policy
 
     def evaluate(self, policy: Policy) -> float:
-        """The mean outcome on episodes that training never sees."""
+        """The mean outcome on episodes that training never sees.
+
+        Args:
+            policy: The one that plays.
+        """
         rng = seeding.stream("evaluation", self.seed)
         return self._held_out(lambda episode: PolicyAgent(policy, rng))
 
     def reference(self, agent: str) -> float:
-        """A built-in agent's mean outcome on those same episodes."""
+        """A built-in agent's mean outcome on those same episodes.
+
+        Args:
+            agent: Its name, such as `heuristic`.
+        """
         return self._held_out(lambda episode: _CATALOG.agent(agent, episode.setup))
 
     def _batch(self, policy: Policy) -> Policy:
         rng = seeding.stream("training", self.seed, policy.episodes)
-        choices: list[Choice] = []
+        choices: list[Decision] = []
         rewards: list[float] = []
         for _ in range(BATCH_EPISODES):
             episode = self._reset("train", rng.getrandbits(32), "shaped")

@@ -38,7 +38,13 @@ def create_app(
     *,
     metrics_folder: Path | None = None,
 ) -> FastAPI:
-    """The ASGI app. With no `settings`, they come from the `DATAOPS_*` variables."""
+    """The ASGI app.
+
+    Args:
+        settings: By default, they come from the `DATAOPS_*` variables.
+        tables: Tasks made from your files, such as those of `table_task`.
+        metrics_folder: Where several server processes share their metrics.
+    """
     settings = settings or load_settings()
     catalog = build_catalog([*settings.tasks(), *tables])
     service = Service(settings, metrics_folder)

@@ -10,8 +10,10 @@ from dataops_core.schemas import Json
 
 
 def tasks(catalog: Catalog) -> Json:
+    older = [task.describe() for task in catalog.older_tasks]
     return {
         "tasks": [task.describe() for task in catalog.tasks],
+        **({"older_tasks": older} if older else {}),
         "action_schema": schema(catalog)["action"],
     }
 

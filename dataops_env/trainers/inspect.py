@@ -45,7 +45,17 @@ def data_cleaning(
     base_url: str | None = None,
     files: Json | None = None,
 ) -> Task:
-    """Clean a table. Plays the split's indexes from `seed` on, here or at `base_url`."""
+    """Clean a table.
+
+    Args:
+        task_id: A task's id, or `ID@VERSION`.
+        episodes: How many of the split's indexes to play.
+        seed: The first index.
+        split: `train`, `test` or `transfer`.
+        options: The task's reset options.
+        base_url: A server to play on, in place of this process.
+        files: The flags that make tasks from files, as in `{"table": ["people=clean.csv"]}`.
+    """
     return _task(
         "data_cleaning", task_id, seed_range(seed, episodes), split, options, base_url, files
     )
@@ -61,7 +71,17 @@ def pipeline_debug(
     base_url: str | None = None,
     files: Json | None = None,
 ) -> Task:
-    """Find a pipeline's fault. Plays the split's indexes from `seed` on, here or at `base_url`."""
+    """Find a pipeline's fault.
+
+    Args:
+        task_id: A task's id, or `ID@VERSION`.
+        episodes: How many of the split's indexes to play.
+        seed: The first index.
+        split: `train`, `test` or `transfer`.
+        options: The task's reset options.
+        base_url: A server to play on, in place of this process.
+        files: The flags that make tasks from files, as for `any_task`.
+    """
     return _task(
         "pipeline_debug", task_id, seed_range(seed, episodes), split, options, base_url, files
     )

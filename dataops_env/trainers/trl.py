@@ -35,7 +35,14 @@ _TYPES: dict[object, Any] = {
 
 
 def dataset_rows(task_id: str, count: int, split: str = "train", **options: Any) -> list[Json]:
-    """Rows for `Dataset.from_list`: a split's first episodes. TRL adds each one's brief."""
+    """Rows for `Dataset.from_list`: a split's first episodes. TRL adds each one's brief.
+
+    Args:
+        task_id: A task's id, or `ID@VERSION`.
+        count: How many episodes.
+        split: `train`, `test` or `transfer`.
+        options: Further reset arguments, for every row.
+    """
     if ":" not in task_id:  # A task from files is known only to those who have them.
         # `reset` ignores columns that it does not know, so it would pass over a misspelt option.
         build_catalog().prepare({"task_id": task_id, "split": split, "index": 0, **options})
@@ -65,7 +72,12 @@ class _Tools:
             setattr(cls, action.name, _tool(action))
 
     def __init__(self, base_url: str | None = None, *, tables: Iterable[Task] = ()) -> None:
-        """Plays in this process, or on the server at `base_url`."""
+        """TRL makes one for each rollout.
+
+        Args:
+            base_url: A server to play on, in place of this process.
+            tables: Tasks made from your files, such as those of `table_task`.
+        """
         spec = build_catalog().specs[self._environment]
         own = [] if self._task is None or self._task in spec.tasks else [self._task]
         catalog = Catalog([spec], dict.fromkeys([*own, *tables]))
@@ -77,20 +89,32 @@ class _Tools:
         self._default_task = self._task or catalog.tasks[0]
         self._reset_names = {
             *ResetArguments.model_fields,
-            *(name for task in catalog.tasks for name in task.options.model_fields),
+            *(
+                name
+                for task in (*catalog.tasks, *catalog.older_tasks)
+                for name in task.options.model_fields
+            ),
         }
         self._failure: Exception | None = None
 
     def reset(self, /, **row: Any) -> str:
-        """Start the episode that a data set's row names. Its other columns are ignored."""
+        """Start the episode that a data set's row names.
+
+        Args:
+            row: A reset's arguments, with a `seed` or with a `split` and an `index`. Other columns
+                are ignored.
+        """
         given = {key: row[key] for key in row if key in self._reset_names and row[key] is not None}
         if "seed" not in given and "index" not in given:
             # Each rollout would draw its own episode, and GRPO compares rollouts of the same one.
             raise UsageError(f"A row needs a seed, or a split and an index. It has: {listed(row)}.")
         self._failure = None
-        return self._rollout.reset(
-            {"task_id": self._default_task.id, "reward_mode": "outcome", **given}
-        )
+        task = self._default_task
+        # A class that is made for one task keeps to its version, unless the row names another.
+        pinned = self._task is not None and "task_version" not in given
+        if given.setdefault("task_id", task.id) == task.id and pinned:
+            given["task_version"] = task.version
+        return self._rollout.reset({"reward_mode": "outcome", **given})
 
     def get_reward(self) -> float:
         """The episode's return, which outside `classic` mode is its outcome."""

@@ -29,7 +29,7 @@ from dataops_env.web.uploads import File, Upload, read_upload
 _MEMORY_SHARE = 8
 
 
-class Choice(BaseModel):
+class EpisodeRequest(BaseModel):
     task_id: str
     # As typed. JavaScript's numbers cannot hold every seed.
     seed: str = ""
@@ -87,7 +87,7 @@ class Episodes:
             "upload": self._uploads.add(upload),
         }
 
-    async def start(self, choice: Choice) -> Json:
+    async def start(self, choice: EpisodeRequest) -> Json:
         upload = self._uploads.get(choice.upload) if choice.upload else None
         task = upload.task if upload else self._catalog.task(choice.task_id)
         arguments = {"seed": _seed(choice.seed, task), "reward_mode": choice.reward_mode}

@@ -21,7 +21,7 @@ from dataops_env.server.transports.http import FastJSON
 from dataops_env.server.workers.pool import WorkerPool
 from dataops_env.web import jobs
 from dataops_env.web.download import Format
-from dataops_env.web.episodes import Choice, Episodes
+from dataops_env.web.episodes import EpisodeRequest, Episodes
 from dataops_env.web.uploads import ROLES, File
 
 ResultT = TypeVar("ResultT")
@@ -98,7 +98,7 @@ def playground_routes(catalog: Catalog, settings: Settings, pool: WorkerPool) ->
     episodes = Episodes(catalog, settings, pool, run_long)
 
     @router.post("/start")
-    async def start(choice: Choice) -> Response:
+    async def start(choice: EpisodeRequest) -> Response:
         return FastJSON(await episodes.start(choice))
 
     @router.post("/step")

@@ -21,6 +21,11 @@ _EDITING_SHARE = 0.3
 
 
 def solve(opening: Json) -> Script:
+    """Yields actions that clean the table, and is sent the observation of each.
+
+    Args:
+        opening: The reset's observation, as a dict.
+    """
     names = opening["columns"]
     has_sql = "\n- run_sql(" in opening["text"]
     rows = [[record["id"], *(record[name] for name in names)] for record in opening["records"]]

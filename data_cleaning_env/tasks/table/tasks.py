@@ -25,8 +25,12 @@ def table_task(
 ) -> Task:
     """The task `table:NAME`. Each table is a path or a pandas DataFrame.
 
-    With two tables, `first` is the dirty one, and it is graded against `clean`. Alone, `first` is
-    clean, and each seed injects other errors into it. `notes` is the path of a data dictionary.
+    Args:
+        name: Up to 64 letters, digits, `_`, `-` and `.`.
+        first: With `clean`, the dirty table. Alone, a clean one, into which each seed injects other
+            errors.
+        clean: The truth that `first` is graded against.
+        notes: The path of a data dictionary, for the brief.
     """
     check_name("table", name)
     dictionary = "" if notes is None else read_notes(notes)
@@ -55,7 +59,12 @@ def table_task(
 
 
 def table_tasks(flags: Iterable[str], notes: Iterable[str] = ()) -> list[Task]:
-    """The tasks for `--table NAME=DIRTY,CLEAN`, `--table NAME=CLEAN` and `--notes NAME=FILE`."""
+    """The tasks for the command line's `--table` and `--notes`.
+
+    Args:
+        flags: Each is `NAME=DIRTY,CLEAN` or `NAME=CLEAN`.
+        notes: Each is `NAME=FILE`.
+    """
     tables = by_name(flags, "--table", "NAME=DIRTY,CLEAN or NAME=CLEAN")
     dictionaries = by_name(notes, "--notes", "NAME=FILE")
     for name in dictionaries:

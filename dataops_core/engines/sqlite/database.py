@@ -31,12 +31,22 @@ _LEAST_ROW_BYTES = 150
 
 @dataclass(slots=True)
 class Change:
-    """What an UPDATE or DELETE did, by rowid. A row set to the values it had counts as updated."""
+    """What an UPDATE or DELETE did, by rowid. A row set to the values it had counts as updated.
+
+    Args:
+        updated: Each updated row's new values.
+        deleted: The rowids that were deleted.
+    """
 
     updated: dict[int, Row] = field(default_factory=dict)
     deleted: list[int] = field(default_factory=list)
 
     def record(self, write: apsw.PreUpdate) -> None:
+        """Note one write, or refuse a change of id.
+
+        Args:
+            write: What SQLite's pre-update hook is given.
+        """
         if write.new is None:
             self.deleted.append(write.rowid)
         elif write.rowid_new != write.rowid:
@@ -49,7 +59,13 @@ class Database:
     """Holds the process's SQLite lock until it is closed: keep an idle one as `serialize()`."""
 
     def __init__(self, image: bytes | None = None, size: int | None = None) -> None:
-        """Budgets follow `size`, where an agent's edits must not raise them, or else `size()`."""
+        """Opens a database in memory.
+
+        Args:
+            image: What `serialize` gave. With none, it is empty.
+            size: The bytes that budgets follow, where an agent's edits must not raise them. By
+                default `size()`.
+        """
         self._size = size
         self._meter: Meter | None = None
         self._builtins = Builtins(self._charge)
@@ -93,14 +109,25 @@ class Database:
     ) -> Rows:
         """Run an agent's SELECT, outside any transaction. Any failure is an `InvalidAction`.
 
-        Where one action runs it several times, `spent` is the CPU time of the earlier runs.
+        Args:
+            sql: One statement.
+            hidden: Tables that it may not read.
+            limit: The most rows and characters that a result may have.
+            spent: Seconds of CPU time that earlier runs have used, and that this one goes without.
         """
         return self._untrusted(sql, Policy(hidden), limit, spent)[0]
 
     def run(
         self, sql: str, table: str, protected: Iterable[str] = (), limit: RowLimit = _DEFAULT_LIMIT
     ) -> Rows | Change:
-        """As `select`, but it may also update or delete rows of one table: all or nothing."""
+        """As `select`, but it may also update or delete rows of one table: all or nothing.
+
+        Args:
+            sql: One statement.
+            table: The table that it may write to.
+            protected: Columns that it may not update.
+            limit: The most rows and characters that a result may have.
+        """
         rows, change = self._untrusted(sql, Policy(writable=table, protected=protected), limit)
         return rows if change is None else change
 

@@ -37,10 +37,14 @@ class Trial(BaseModel):
         return json.dumps([getattr(self, name) for name in Trial.model_fields], sort_keys=True)
 
     @property
+    def task_label(self) -> str:
+        return self.task_id if self.task_version == 1 else f"{self.task_id}@{self.task_version}"
+
+    @property
     def title(self) -> str:
         if self.seed is None:
-            return f"{self.task_id}, worked example"
-        return f"{self.task_id}, {f'{self.split} index' if self.split else 'seed'} {self.seed}"
+            return f"{self.task_label}, worked example"
+        return f"{self.task_label}, {f'{self.split} index' if self.split else 'seed'} {self.seed}"
 
     @property
     def player(self) -> str:

@@ -1,4 +1,4 @@
-"""The figures of a run: means, their intervals, and results by kind of dirt or fault."""
+"""The figures of a run: means, their intervals, and results by corruption or fault."""
 
 import math
 from collections import defaultdict
@@ -8,6 +8,7 @@ from statistics import NormalDist, fmean
 
 from dataops_core.episode import INVALID_PREFIX
 from dataops_core.schemas import Json
+from dataops_core.versions import task_labels
 from dataops_env.evaluation.logs.record import Record
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -32,15 +33,17 @@ def interval(outcomes: Sequence[float]) -> tuple[float, float]:
 class KindResult:
     kind: str
     episodes: int
-    # The mean share of that dirt which was fixed, or the mean outcome under that fault.
+    # The mean share of its errors that were fixed, or the mean outcome under that fault.
     solved: float
 
 
 @dataclass(frozen=True)
 class Summary:
-    """One agent on one task. Means are over the graded episodes, and None if there are none."""
+    """One agent on one task version. Means are over the graded episodes, or else None."""
 
     records: Sequence[Record]
+    # The task's id, with its version where the id alone would not tell.
+    label: str
 
     @property
     def task_id(self) -> str:
@@ -93,6 +96,7 @@ class Summary:
         """An entry of `dataops eval --json`."""
         return {
             "task_id": self.task_id,
+            "task_version": self.records[0].task_version,
             "agent": self.records[0].agent,
             "episodes": len(self.records),
             "errors": len(self.errors),
@@ -103,18 +107,19 @@ class Summary:
 
 
 def summarize(records: Iterable[Record]) -> list[Summary]:
-    """A summary for each task, in the order in which they first appear."""
+    """A summary for each task version, in the order in which they first appear."""
     by_task = defaultdict(list)
     for record in records:
-        by_task[record.task_id].append(record)
-    return [Summary(each) for each in by_task.values()]
+        by_task[record.task_id, record.task_version].append(record)
+    labels = task_labels(by_task)
+    return [Summary(each, labels[task]) for task, each in by_task.items()]
 
 
 def results_table(summaries: Sequence[Summary]) -> list[dict[str, str]]:
     """The results as text, for the terminal and the report. Columns with no figure are left out."""
     rows = [
         {
-            "Task": each.task_id,
+            "Task": each.label,
             "Episodes": str(len(each.records)),
             "Errors": str(len(each.errors)),
             "Outcome": _figure(each.mean("outcome"), ".3f") or "none",

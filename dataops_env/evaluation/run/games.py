@@ -19,8 +19,8 @@ _PAUSES = (0.1, 0.2, 0.5, 1, 2, 4, 8, 15, 30)
 
 
 class Game(Protocol):
-    def tasks(self) -> list[Json]:
-        """The tasks on offer, as GET /tasks describes them."""
+    def tasks(self, older: bool = False) -> list[Json]:
+        """The tasks on offer, as GET /tasks describes them. If `older`, then earlier versions."""
 
     def reset(self, arguments: Json) -> Step: ...
 
@@ -38,8 +38,9 @@ class _LocalGame:
         self._catalog = catalog
         self._episode: Episode | None = None
 
-    def tasks(self) -> list[Json]:
-        return [task.describe() for task in self._catalog.tasks]
+    def tasks(self, older: bool = False) -> list[Json]:
+        tasks = (*self._catalog.tasks, *(self._catalog.older_tasks if older else ()))
+        return [task.describe() for task in tasks]
 
     def reset(self, arguments: Json) -> Step:
         episode = self._catalog.reset(**arguments)
@@ -62,9 +63,10 @@ class _RemoteGame:
     def __init__(self, url: str) -> None:
         self._connection = Connection(url, api_key=os.environ.get("DATAOPS_API_KEY"))
 
-    def tasks(self) -> list[Json]:
+    def tasks(self, older: bool = False) -> list[Json]:
         try:
-            return list(_when_free(lambda: self._connection.request("tasks"))["tasks"])
+            listing = _when_free(lambda: self._connection.request("tasks"))
+            return [*listing["tasks"], *(listing.get("older_tasks", ()) if older else ())]
         except (ServerError, OSError, ValueError) as error:
             raise UsageError(f"Cannot list the server's tasks. {error}") from None
 

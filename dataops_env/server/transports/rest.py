@@ -62,9 +62,7 @@ def episode_routes(service: Service, catalog: Catalog) -> APIRouter:
             if name not in ("task_id", "session_id"):
                 raise Refusal.invalid(f"{shown(name)} goes in the JSON body, not in the query.")
         if task_id is not None:
-            if body.get("task_id") not in (None, task_id):
-                raise Refusal.invalid("The query and the body name different tasks. Drop one.")
-            body["task_id"] = task_id
+            body["task_id"] = _same_task(task_id, body.get("task_id"))
         setup = catalog.prepare(body)
         bare = named is None and COOKIE not in request.cookies and is_local_caller(request.scope)
         started, opening = await service.stored.reset(catalog, setup, named, local=bare)
@@ -94,6 +92,15 @@ def episode_routes(service: Service, catalog: Catalog) -> APIRouter:
 def _cookie(environment: str | None) -> str:
     """Each prefix has its own, so that one cookie jar can hold an episode of each."""
     return COOKIE if environment is None else f"{COOKIE}_{environment}"
+
+
+def _same_task(in_query: str, in_body: object) -> str:
+    """Of two names of one task, the one that has a version."""
+    if in_body in (None, in_query, in_query.partition("@")[0]):
+        return in_query
+    if isinstance(in_body, str) and in_body.partition("@")[0] == in_query:
+        return in_body
+    raise Refusal.invalid("The query and the body name different tasks or versions. Drop one.")
 
 
 def _named_session(body: Json, queried: str | None) -> str | None:

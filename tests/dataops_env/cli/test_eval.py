@@ -38,6 +38,7 @@ def test_json_has_exactly_the_documented_shape():
         "episodes": 10,
         "errors": 0,
         "outcome_mean": 1.0,
+        "task_version": 1,
         "outcome_ci95": [pytest.approx(0.679, abs=0.001), 1.0],
         "score_mean": 1.0,
     }

@@ -6,7 +6,7 @@ import pytest
 from dataops_core.errors import UsageError
 from dataops_env.catalog import build_catalog
 from dataops_env.learning import Learner, Policy, training
-from dataops_env.learning.policy import Choice, PolicyAgent
+from dataops_env.learning.policy import Decision, PolicyAgent
 from dataops_env.learning.repairs import candidates
 
 MEDIUM = "medium_missing_and_typos"
@@ -51,7 +51,7 @@ def test_training_and_evaluation_use_different_splits(monkeypatch):
 
 def test_an_update_is_the_gradient_of_the_log_probability():
     # Three candidates of move a and one of b: log p(a) = w_a + log 3 - log(3 e^w_a + e^w_b).
-    updated = Policy().updated([(Choice("a", {"a": 3.0, "b": 1.0}), 2.0)], episodes=1)
+    updated = Policy().updated([(Decision("a", {"a": 3.0, "b": 1.0}), 2.0)], episodes=1)
     assert updated.weights == pytest.approx({"a": 2 * 0.25, "b": 2 * -0.25})
 
 
