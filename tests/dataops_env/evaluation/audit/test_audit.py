@@ -2,9 +2,9 @@ import pytest
 
 from dataops_env import catalog
 from dataops_env.evaluation.audit.checks import CHECKS
+from tests.pipeline_debug_env.tasks.dbt.audit import test_checks as dbt_tests
 from tests.support import broken_tasks as toy
 from tests.support.commands import dataops, table_flag
-from tests.support.servers import ROOT
 
 
 def verdicts(run):
@@ -34,9 +34,12 @@ def test_every_check_has_a_defect_that_fails_it_alone():
 
 def test_each_check_of_a_built_in_family_has_a_test_in_which_it_fails():
     families = [family for spec in catalog.ENVIRONMENTS for family in spec.families]
-    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
-    wanted = [f"def test_the_check_{name}_fails" for each in families for name in each.checks]
-    assert [name for name in wanted if name not in tests] == []
+    failing = {
+        "symptoms": dbt_tests.test_a_fault_that_shows_only_beside_another_fails,
+        "cheats": dbt_tests.test_a_hidden_load_that_hides_nothing_fails,
+        "witness": dbt_tests.test_a_witness_that_does_not_hold_fails,
+    }
+    assert {name for family in families for name in family.checks} == failing.keys()
 
 
 @pytest.mark.parametrize(("episode", "failing"), DEFECTS)

@@ -17,6 +17,7 @@ from dataops_env.evaluation.audit.secrecy import secrecy
 from pipeline_debug_env.play.episode import PipelineEpisode
 from pipeline_debug_env.play.investigation import Investigation
 from tests.support import broken_tasks as toy
+from tests.support import dbt_shop
 
 CATALOG = build_catalog()
 SPELLINGS = {
@@ -163,6 +164,14 @@ def test_the_root_cause(task_id, method, leak, monkeypatch):
 def test_the_right_sql_in_a_history(spell, monkeypatch):
     extend(monkeypatch, Investigation, "_view_history", lambda each: spell(each.repair.right_sql))
     assert_leaks("pipeline_repair")
+
+
+def test_a_dbt_task_leaks_only_with_a_whole_right_model(monkeypatch):
+    catalog = build_catalog([dbt_shop.task_with("unit", "filter", "sum")])
+    assert found(dbt_shop.TASK_ID, catalog).verdict == "pass"
+    kind = type(catalog.reset(task_id=dbt_shop.TASK_ID))
+    extend(monkeypatch, kind, "_inspect_node", lambda episode: episode.solution()[0]["sql"])
+    assert "the solution's sql" in found(dbt_shop.TASK_ID, catalog).detail
 
 
 RIGHT_SQL = "select id, amount from orders where status = 'paid' and amount >= 0"
