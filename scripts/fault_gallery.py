@@ -147,7 +147,7 @@ def page() -> str:
         most=MOST_NODES,
         most_decoys=decoys.MOST_DECOYS,
         readable=READABLE_NODES,
-        past_runs=len(RUN_DAYS),
+        nights=len(RUN_DAYS),
         contract=model.contract,
         sql=model.sql,
         domains=_table(
