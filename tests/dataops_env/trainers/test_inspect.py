@@ -3,6 +3,7 @@ import json
 import pytest
 
 from dataops_env.catalog import build_catalog
+from tests.support import dbt_shop
 from tests.support.commands import table_flag
 from tests.support.servers import ROOT
 
@@ -78,4 +79,12 @@ def test_any_task_plays_a_task_from_files(evaluate, tmp_path):
     fix = {"action_type": "fix_field", "record_id": 2, "field_name": "city", "new_value": "Pune"}
     task = any_task("table:cities", episodes=1, split="train", files=files)
     (sample,) = evaluate(task, [as_call(fix), as_call({"action_type": "submit"})])
+    assert sample.scores["outcome"].value == 1
+
+
+def test_any_task_plays_a_dbt_pack(evaluate):
+    files = {"dbt": [f"shop={dbt_shop.pack_file()}"]}
+    episode = build_catalog([dbt_shop.task()]).reset(task_id="dbt:shop", split="test", index=0)
+    task = any_task("dbt:shop", episodes=1, files=files)
+    (sample,) = evaluate(task, list(map(as_call, episode.solution())))
     assert sample.scores["outcome"].value == 1
