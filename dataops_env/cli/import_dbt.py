@@ -64,7 +64,7 @@ def _lines(report: "ImportReport", output: Path) -> Iterator[str]:
     )
     yield f"Verified {sum(report.faults.values())} faults of {len(report.faults)} kinds."
     for title, reasons in (
-        ("Models left out, which get no faults", report.models_left_out),
+        ("Left out, with no faults", report.models_left_out),
         ("Tests left out", report.tests_left_out),
     ):
         if reasons:

@@ -8,9 +8,12 @@ from unittest import mock
 import duckdb
 import pytest
 
+from dataops_env.catalog import build_catalog
+from pipeline_debug_env import dbt_task
 from pipeline_debug_env.tasks.dbt.importing import importer
 from pipeline_debug_env.tasks.dbt.importing.build import Build
 from pipeline_debug_env.tasks.dbt.importing.profile import Profile
+from tests.support.episodes import recorded
 
 ROOT = Path(__file__).parents[2]
 PUBLIC_PROJECTS = ROOT.parent / "shared/data/dbt"
@@ -39,23 +42,24 @@ def write_files(folder, files):
     return folder
 
 
-def import_sql(pack, sources, models, tests=None, afterwards="", **options):
+def import_sql(pack, sources, models, tests=None, beforehand="", **options):
     """Import a project that DuckDB builds here, in place of a dbt run of ten seconds.
 
     `sources` and `models` give each table's SELECT, parents first, with bare table names. A source
-    of None is declared and not there. `tests` gives each test's node and failing rows, and perhaps
-    its config. `afterwards` runs last, as a hook would. Returns the report.
+    of None is declared and not there. A model may be a pair: its SQL, and a SELECT of the rows
+    that dbt gave it. `tests` gives each test's node and failing rows, and perhaps its config.
+    `beforehand` is run first. Returns the report.
     """
+    pairs = {name: (sql, sql) if isinstance(sql, str) else sql for name, sql in models.items()}
 
     def build(project, scratch, settings, progress):
         database = scratch / "warehouse.duckdb"
         with duckdb.connect(database, config={"threads": 1}) as connection:
-            connection.execute("set TimeZone = 'UTC'")
-            for name, sql in {**sources, **models}.items():
+            connection.execute(f"set TimeZone = 'UTC'; {beforehand}").fetchall()
+            for name, sql in (sources | {name: pair[1] for name, pair in pairs.items()}).items():
                 if sql:
-                    connection.execute(f'create table "{name}" as {sql}')
-            connection.execute(afterwards)
-        manifest = _manifest(sources, models, tests or {})
+                    connection.execute(f'create or replace table "{name}" as {sql}').fetchall()
+        manifest = _manifest(sources, {name: pair[0] for name, pair in pairs.items()}, tests or {})
         return Build(manifest, Profile("dev", {"warehouse": database}), (scratch, project))
 
     with mock.patch.object(importer, "build_copy", build):
@@ -88,3 +92,10 @@ def _manifest(sources, models, tests):
         "nodes": {each["unique_id"]: each for each in nodes},
         "sources": {f"source.{name}": node("source", name) for name in sources},
     }
+
+
+def outcome(pack, agent, seed, **options):
+    """What a built-in agent earns on a pack."""
+    catalog = build_catalog([dbt_task("mine", pack)])
+    _, steps = recorded(agent, catalog, task_id="dbt:mine", seed=seed, **options)
+    return steps[-1][1]["observation"]["grade"]["outcome"]

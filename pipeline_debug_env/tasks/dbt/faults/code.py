@@ -23,13 +23,17 @@ class Code:
 
     def __init__(self, sql: str, columns: Mapping[str, str] | None = None) -> None:
         self.sql = sql
-        self.columns = columns or {}
+        # Only those that need no quotes.
+        self._spellings = {x.lower(): x for x in columns or () if _NAME.fullmatch(x.lower())}
+        self.columns = {name: (columns or {})[x] for name, x in self._spellings.items()}
         self.tokens = sqlglot.tokenize(sql, "duckdb")
         # Quotes are kept, so that no string or quoted name is taken for a keyword.
         self.words = [" ".join(self.text(at).lower().split()) for at in range(len(self.tokens))]
         self.closing: dict[int, int] = {}
         opened: list[int] = []
         for at, word in enumerate(self.words):
+            if word in ("case", "end") and self.word(at - 1) in (".", "as"):
+                continue  # a column's name
             if word in _BRACKETS:
                 opened.append(at)
             elif opened and word == _BRACKETS[self.words[opened[-1]]]:
@@ -55,7 +59,7 @@ class Code:
 
     def is_column(self, at: int) -> bool:
         used = self.word(at - 1) != "as" and self.word(at + 1) not in (".", "(")
-        return used and self.word(at) in self.columns and self.is_name(at)
+        return used and self.word(at) in self.columns
 
     def top_level(self, run: range) -> Iterator[int]:
         """The run's tokens, less what stands inside brackets and CASE."""
@@ -76,7 +80,7 @@ class Code:
             for at in self.top_level(range(start + 1, end)):
                 word = self.words[at]
                 is_call = word in ("left", "right", "range") and self.word(at + 1) == "("
-                if word == ")" or (
+                if word in (")", "]") or (
                     word in _CLAUSES and not is_call and self.word(at - 1) not in (".", "distinct")
                 ):
                     end = at
@@ -104,6 +108,15 @@ class Code:
         """In the author's letter case."""
         return word.upper() if self._shouts else word
 
+    def reword(self, run: int | range, words: str) -> Splice:
+        """Other words in their place, in their letter case."""
+        return self.replace(run, words.upper() if self.text(run).isupper() else words)
+
+    def put_column(self, at: int, name: str) -> Splice:
+        """Spelt as the author spells it, or else as its table does."""
+        elsewhere = next(self.find(name), None)
+        return self.reword(at, self._spellings[name] if elsewhere is None else self.text(elsewhere))
+
     def replace(self, run: int | range, text: str) -> Splice:
         return Splice(*self._span(run), text)
 
@@ -113,8 +126,15 @@ class Code:
 
     def remove(self, run: int | range) -> Splice:
         """With the space and comments before it, so that no gap is left."""
-        first = run if isinstance(run, int) else run.start
+        first, last = (run, run) if isinstance(run, int) else (run.start, run.stop - 1)
+        if self.word(first - 1) == "(" and self.word(last + 1) not in ("", ")"):
+            return self.remove_up_to_next(run)
         return Splice(self._span(first - 1)[1], self._span(run)[1], "")
+
+    def remove_up_to_next(self, run: int | range) -> Splice:
+        """With the space and comments after it."""
+        following = run + 1 if isinstance(run, int) else run.stop
+        return Splice(self._span(run)[0], self._span(following)[0], "")
 
     def remove_part(self, parts: list[range], index: int) -> Splice:
         """One of several, with its separator."""
@@ -124,7 +144,7 @@ class Code:
 
     @cached_property
     def _shouts(self) -> bool:
-        return all(self.text(at).isupper() for at in self.find("select"))
+        return all(self.text(at).isupper() for at in self.find("select", "from"))
 
     def _span(self, run: int | range) -> tuple[int, int]:
         first, last = (run, run) if isinstance(run, int) else (run.start, run.stop - 1)

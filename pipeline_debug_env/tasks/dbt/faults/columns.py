@@ -1,5 +1,6 @@
 """Faults that put one column in the place of another, or lose its name."""
 
+import re
 from collections.abc import Iterator
 
 from rapidfuzz import process
@@ -25,7 +26,7 @@ def wrong_column(code: Code) -> Edits:
         # Macros write `a as a`, and nobody edits what they write.
         if len(item) > 3 or code.words[item[0]] != code.words[item[-1]]:
             for at in filter(code.is_column, item):
-                yield from ([code.replace(at, name)] for name in similar_columns(code, at))
+                yield from ([code.put_column(at, name)] for name in similar_columns(code, at))
 
 
 def column_renamed(code: Code) -> Edits:
@@ -33,7 +34,7 @@ def column_renamed(code: Code) -> Edits:
     for item in _named_items(code):
         alias = code.text(item[-1])
         words = alias.split("_")
-        renamed = "_".join(words[1:]) if len(words) > 1 else alias.removesuffix("s")
+        renamed = "_".join(words[1:]) if len(words) > 1 else re.sub(r"[sS]$", "", alias)
         if renamed != alias and renamed[:1].isalpha() and renamed.lower() not in code.words:
             yield [code.replace(item[-1], renamed)]
 

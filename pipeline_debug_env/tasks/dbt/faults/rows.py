@@ -8,6 +8,7 @@ from pipeline_debug_env.tasks.dbt.pack.contents import Splice
 
 Edits = Iterator[list[Splice]]
 
+_NOT_INNER = ("left", "right", "full", "outer", "cross", "semi", "anti", "positional")
 _BOUNDARIES = {">": ">=", ">=": ">", "<": "<=", "<=": "<"}
 _OPPOSITES = {"!=": "=", "<>": "=", ">": "<", "<": ">", ">=": "<=", "<=": ">="}
 
@@ -17,15 +18,15 @@ def outer_join_as_inner(code: Code) -> Edits:
     for at in code.find("join"):
         start = at - 1 - (code.word(at - 1) == "outer")
         if code.word(start) in ("left", "full"):
-            yield [code.replace(range(start, at + 1), code.keyword(inner))]
+            yield [code.reword(range(start, at + 1), inner)]
 
 
 def inner_join_as_outer(code: Code) -> Edits:
     for at in code.find("join"):
         if code.word(at - 1) == "inner":
-            yield [code.replace(at - 1, code.keyword("left"))]
-        elif code.word(at - 1) not in ("left", "right", "full", "outer", "cross"):
-            yield [code.replace(at, code.keyword("left join"))]
+            yield [code.reword(at - 1, "left")]
+        elif code.word(at - 1) not in _NOT_INNER:
+            yield [code.reword(at, "left join")]
 
 
 def join_condition_dropped(code: Code) -> Edits:
@@ -36,7 +37,7 @@ def join_condition_dropped(code: Code) -> Edits:
 def wrong_join_key(code: Code) -> Edits:
     for clause in code.clauses("on"):
         for at in filter(code.is_column, clause):
-            yield from ([code.replace(at, name)] for name in similar_columns(code, at))
+            yield from ([code.put_column(at, name)] for name in similar_columns(code, at))
 
 
 def filter_dropped(code: Code) -> Edits:
@@ -55,7 +56,7 @@ def condition_negated(code: Code) -> Edits:
         elif word == "is" and code.word(at + 1) != "not":
             yield [code.insert_after(at, code.keyword(" not"))]
         elif word in ("in", "like", "ilike") and code.word(at - 1) != "not":
-            yield [code.replace(at, code.keyword(f"not {word}"))]
+            yield [code.reword(at, f"not {word}")]
         elif word == "=" and (code.is_string(at + 1) or code.is_number(at + 1)):
             yield [code.replace(at, unequal)]
         elif word in _OPPOSITES:
@@ -69,10 +70,13 @@ def boundary_off_by_one(code: Code) -> Edits:
 
 def and_for_or(code: Code) -> Edits:
     """Or the reverse, in a filter or a CASE."""
-    in_joins = {at for clause in code.clauses("on") for at in clause}
+    kept = {at for clause in code.clauses("on") for at in clause}
+    for between in code.find("between"):
+        following = code.top_level(range(between, len(code.words)))
+        kept.add(next((at for at in following if code.words[at] == "and"), between))
     for at in code.find("and", "or"):
-        if at not in in_joins:
-            yield [code.replace(at, code.keyword("or" if code.words[at] == "and" else "and"))]
+        if at not in kept:
+            yield [code.reword(at, "or" if code.words[at] == "and" else "and")]
 
 
 def value_left_out(code: Code) -> Edits:
@@ -85,7 +89,7 @@ def duplicates_mishandled(code: Code) -> Edits:
     """DISTINCT comes or goes, in a SELECT, an aggregate or a UNION."""
     for at in code.find("distinct"):
         if code.word(at - 1) in ("select", "(") and code.word(at + 1) != "on":
-            yield [code.remove_part([range(at, at + 1), range(at + 1, at + 2)], 0)]
+            yield [code.remove_up_to_next(at)]
     for at, arguments in code.calls("count", "sum"):
         if code.word(at + 2) not in ("distinct", "*") and len(arguments) == 1:
             yield [code.insert_after(at + 1, code.keyword("distinct "))]
@@ -97,9 +101,7 @@ def duplicates_mishandled(code: Code) -> Edits:
 def wrong_grain(code: Code) -> Edits:
     """A GROUP BY gains a column that is not selected."""
     for clause in code.clauses("group by"):
-        for name in dict.fromkeys(
-            code.words[at] for at in range(clause.start) if code.is_column(at)
-        ):
+        for name in dict.fromkeys(map(code.text, filter(code.is_column, range(clause.start)))):
             yield [code.insert_after(clause.stop - 1, f", {name}")]
 
 
@@ -111,13 +113,13 @@ def group_column_dropped(code: Code) -> Edits:
 def window_order_reversed(code: Code) -> Edits:
     for clause in code.clauses("order by"):
         first = code.split(clause, ",")[0]
-        direction = next((at for at in first if code.words[at] in ("asc", "desc")), None)
-        if direction is None:
-            yield [code.insert_after(first.stop - 1, code.keyword(" desc"))]
-        elif code.words[direction] == "asc":
-            yield [code.replace(direction, code.keyword("desc"))]
+        last = first.stop - (3 if code.word(first.stop - 2) == "nulls" else 1)
+        if code.word(last) == "asc":
+            yield [code.reword(last, "desc")]
+        elif code.word(last) == "desc":
+            yield [code.remove(last)]
         else:
-            yield [code.remove(direction)]
+            yield [code.insert_after(last, code.keyword(" desc"))]
 
 
 def partition_column_dropped(code: Code) -> Edits:

@@ -37,7 +37,7 @@ _BEFORE_A_SIGN = ("(", ",", "*", "/", "=", "<", ">", "then", "else", "select", "
 
 def wrong_aggregate(code: Code) -> Edits:
     for at, _ in code.calls(*_AGGREGATES):
-        yield from ([code.replace(at, code.keyword(name))] for name in _AGGREGATES[code.words[at]])
+        yield from ([code.reword(at, name)] for name in _AGGREGATES[code.words[at]])
 
 
 def null_default_dropped(code: Code) -> Edits:
@@ -69,9 +69,9 @@ def sign_flipped(code: Code) -> Edits:
         if code.word(at - 1) == "*" and code.word(at + 1) == "1":
             yield [code.remove(range(at - 1, at + 2))]
         elif code.word(at + 1) == "1" and code.word(at + 2) == "*":
-            yield [code.remove(range(at, at + 3))]
+            yield [code.remove_up_to_next(range(at, at + 3))]
         else:
-            yield [code.replace(at, "")]
+            yield [code.remove_up_to_next(at)]
     for at, _ in code.calls("abs"):
         yield [code.replace(range(at, code.closing[at + 1] + 1), code.text(code.inside(at + 1)))]
 
@@ -119,7 +119,7 @@ def wrong_period(code: Code) -> Edits:
         period = word.strip("'")
         in_call = code.word(at - 1) == "(" and code.word(at - 2).startswith(("date", "extract"))
         if period in _PERIODS and (in_call or code.word(at - 2) == "interval"):
-            yield [code.replace(at, word.replace(period, _PERIODS[period]))]
+            yield [code.reword(at, word.replace(period, _PERIODS[period]))]
 
 
 def precision_lost(code: Code) -> Edits:
@@ -128,6 +128,6 @@ def precision_lost(code: Code) -> Edits:
         if code.word(at - 1) in ("as", "::"):
             end = code.closing.get(at + 1, at) if code.word(at + 1) == "(" else at
             coarse = "date" if code.words[at] == "timestamp" else "integer"
-            yield [code.replace(range(at, end + 1), code.keyword(coarse))]
+            yield [code.reword(range(at, end + 1), coarse)]
     for _, arguments in code.calls("round"):
         yield from ([code.remove_part(arguments, 1)] for _ in arguments[1:2])

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
+import yaml
 
 from dataops_core.errors import UsageError, shown
 from dataops_core.schemas import Json
@@ -23,6 +24,8 @@ Progress = Callable[[str, int, int], None]
 _NOT_COPIED = {"target", "logs", ".git", "node_modules"}
 _STEP = re.compile(r"\b(\d+) of (\d+) ")
 _LINES_QUOTED = 25
+# The pack plays in UTC, so the rows that it is checked against are made in UTC.
+_ENVIRONMENT = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "TZ": "UTC"}
 # An external model would write its file wherever it says, which may be outside the copy.
 _EXTERNAL_AS_TABLE = """
 {% materialization external, adapter="duckdb", supported_languages=["sql", "python"] %}
@@ -54,10 +57,12 @@ def build_copy(project: Path, scratch: Path, settings: DbtSettings, progress: Pr
     command = _command(settings.command)
     copy = scratch / "project"
     _copy_project(project, copy)
+    _add_macros(project, copy)
     flags = [
         *("--project-dir", str(copy), "--profiles-dir", str(scratch), "--profile", profile.NAME),
         *("--target-path", str(scratch / "target"), "--log-path", str(scratch / "logs")),
-        *("--target", target.target, "--threads", "1", "--full-refresh", "--no-use-colors"),
+        *("--target", target.target, "--threads", "1", "--full-refresh"),
+        *("--no-use-colors", "--write-json"),
         *(("--vars", settings.variables) if settings.variables else ()),
     ]
     # dbt does not order sources after seeds, so one `dbt build` can read empty tables.
@@ -69,6 +74,8 @@ def build_copy(project: Path, scratch: Path, settings: DbtSettings, progress: Pr
         manifest = orjson.loads((scratch / "target" / "manifest.json").read_bytes())
     except (OSError, orjson.JSONDecodeError):
         raise UsageError(f"{shown(settings.command)} wrote no manifest. Is it dbt?") from None
+    if "project_name" not in manifest.get("metadata", {}):
+        raise UsageError("This dbt's manifest is too old to read. Use dbt-core 1.6 or later.")
     return Build(manifest, target, (copy, project))
 
 
@@ -98,9 +105,9 @@ def _copy_project(project: Path, copy: Path) -> None:
             name
             for name in names
             if (is_root and name in _NOT_COPIED)
-            or not (here / name).exists()
+            or not ((here / name).is_file() or (here / name).is_dir())
             or (here / name / "pyvenv.cfg").is_file()
-            or (here / name).resolve() == project
+            or (here / name).resolve() in (copy.parent.resolve(), project, *project.parents)
         ]
         size += sum((here / name).stat().st_size for name in names if name not in left)
         if size > MAX_COPIED_BYTES:
@@ -113,26 +120,43 @@ def _copy_project(project: Path, copy: Path) -> None:
         raise UsageError(f"Cannot copy {project}: {str(error)[:300]}") from None
     for folder, _, _ in os.walk(copy):
         Path(folder).chmod(0o700)  # the original may be read-only
-    macros = copy / profile.read_yaml(copy / "dbt_project.yml").get("macro-paths", ["macros"])[0]
-    if macros.resolve().is_relative_to(copy.resolve()):
-        macros.mkdir(parents=True, exist_ok=True)
-        (macros / f"{profile.NAME}.sql").write_text(_EXTERNAL_AS_TABLE, "utf-8")
+
+
+def _add_macros(project: Path, copy: Path) -> None:
+    settings = profile.read_yaml(project / "dbt_project.yml")
+    for key in ("model-paths", "seed-paths", "snapshot-paths", "test-paths", "macro-paths"):
+        if not isinstance(paths := settings.get(key) or [], list):
+            raise UsageError(f"In dbt_project.yml, {key} must be a list.")
+        for path in map(str, paths):
+            if not (copy / path).resolve().is_relative_to(copy.resolve()):
+                raise UsageError(
+                    f"{key} names {path}, but only the project's folder is copied. Put a link to "
+                    "it in that folder, and name the link."
+                )
+    write_to = copy / profile.NAME
+    write_to.mkdir(exist_ok=True)
+    (write_to / "external.sql").write_text(_EXTERNAL_AS_TABLE, "utf-8")
+    settings["macro-paths"] = [*(settings.get("macro-paths") or ["macros"]), profile.NAME]
+    (copy / "dbt_project.yml").write_text(yaml.safe_dump(settings, sort_keys=False), "utf-8")
 
 
 def _run(command: Sequence[str], stage: str, folder: Path, progress: Progress) -> None:
     progress(stage, 0, 0)
-    private = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
     last_lines: deque[str] = deque(maxlen=_LINES_QUOTED)
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env={**os.environ, **private},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    ) as dbt:
+    try:
+        dbt = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={**os.environ, **_ENVIRONMENT},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        raise UsageError(f"Cannot run {command[0]}: {error.strerror}.") from None
+    with dbt:
         assert dbt.stdout is not None
         for line in dbt.stdout:
             step = _STEP.search(line)

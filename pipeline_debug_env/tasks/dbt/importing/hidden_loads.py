@@ -40,15 +40,14 @@ class HiddenLoad:
         """Other keys, amounts and texts, under which every model should keep its number of rows."""
         return list(self._value_shifts())
 
-    def time_shift(self) -> Shift:
-        earlier = f"- interval {_DAYS_BACK} day"
-        return Shift(
-            {
-                column: f"cast({quote_name(column.name)} {earlier} as {kind})"
-                for column, kind in self._types.items()
-                if is_time(kind)
-            }
-        )
+    def time_shifts(self) -> list[Shift]:
+        """One for all the times together, if there are any."""
+        earlier = {
+            column: f"cast({quote_name(column.name)} - interval {_DAYS_BACK} day as {kind})"
+            for column, kind in self._types.items()
+            if is_time(kind)
+        }
+        return [Shift(earlier)] if earlier else []
 
     def apply(self, shifts: Sequence[Shift]) -> dict[str, Table]:
         replaced: dict[str, list[str]] = {}

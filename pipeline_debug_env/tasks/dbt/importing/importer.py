@@ -46,7 +46,7 @@ class ImportReport:
     added_rows: int
     # How many faults of each kind were verified.
     faults: Mapping[str, int]
-    # Why each of these models gets no fault, and each of these tests is not kept.
+    # Why each of these nodes gets no fault, and each of these tests is not kept.
     models_left_out: Mapping[str, str]
     tests_left_out: Mapping[str, str]
 
@@ -93,7 +93,9 @@ def _check_output(file: Path) -> None:
     """Before any work is done."""
     if not file.parent.is_dir():
         raise UsageError(f"Cannot write {file}: there is no folder {file.parent}.")
-    if file.exists() and not is_pack(file):
+    if not os.access(file.parent, os.W_OK):
+        raise UsageError(f"Cannot write {file}: the folder is read-only.")
+    if file.exists() and not (file.is_file() and (not file.stat().st_size or is_pack(file))):
         raise UsageError(f"{file} is there and is not a pack. Choose another --output.")
 
 
@@ -106,6 +108,11 @@ def _pack(
     progress: Progress,
 ) -> ImportReport:
     original, tests = replayed.warehouse, replayed.tests
+    if not _row_count(original.sources):
+        raise UsageError(
+            "No seed or source has any rows. Load the warehouse of this target first."
+            + _reasons(replayed.left_out)
+        )
     rng = seeding.stream("import-dbt", manifest.name)
     unsteady = [model for model in original.sql if depends_on_order(original, model)]
     graded = [model for model in original.sql if model not in unsteady]
@@ -121,13 +128,15 @@ def _pack(
         [each for each in graded if each not in empty], per_kind, progress
     )
     left_out = {
-        **replayed.frozen,
+        **replayed.left_out,
         **dict.fromkeys(unsteady, ORDER_DEPENDENT),
         **dict.fromkeys(empty, "it is empty"),
     }
     if not mutations:
-        reasons = "".join(f"\n  {model}: {reason}" for model, reason in left_out.items())
-        raise UsageError(f"No fault shows in any of the {len(original.sql)} SQL models.{reasons}")
+        raise UsageError(
+            f"No fault shows in any of the {len(original.sql)} SQL models. A fault needs a join, "
+            f"filter or calculation over source rows.{_reasons(left_out)}"
+        )
     nodes = [
         manifest.entries[name].node.model_copy(
             update={
@@ -182,9 +191,13 @@ def _loads(replayed: Replay, graded: Sequence[str], progress: Progress) -> list[
     shifted = _stored(visible.with_tables(load.apply(shifts)))
 
     load = HiddenLoad(shifted.sources, lineage)
-    shifts = harmless([load.time_shift()], load.apply, shifted, health(shifted, tests), tell)
+    shifts = harmless(load.time_shifts(), load.apply, shifted, health(shifted, tests), tell)
     earlier = [_stored(shifted.with_tables(load.apply(shifts)))] if shifts else []
     return [visible, shifted, *earlier]
+
+
+def _reasons(left_out: Mapping[str, str]) -> str:
+    return "".join(f"\n  {name}: {reason}" for name, reason in left_out.items())
 
 
 def _stored(warehouse: Warehouse) -> Warehouse:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import sqlglot
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
@@ -68,7 +67,8 @@ class Lineage:
         }
         outputs: dict[str, Origins] = {}
         self._scopes: dict[int, dict[str, Origins]] = {}
-        with suppress(SqlglotError, RecursionError):
+        # On SQL that it knows only in part, sqlglot raises errors of any class.
+        with suppress(Exception):
             tree = sqlglot.parse_one(sql, "duckdb")
             for table in tree.find_all(exp.Table):
                 if table.db:  # `main.`, by which a table is told from a CTE of its name

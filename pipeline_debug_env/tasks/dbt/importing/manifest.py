@@ -19,9 +19,17 @@ from pipeline_debug_env.tasks.dbt.pack.contents import DataTest, Node
 
 MAX_ROWS = 200_000
 
-_RELATION = re.compile(r'"([^"]+)"\."([^"]+)"\."([^"]+)"|(\w+)\.(\w+)\.(\w+)')
+_RELATION = re.compile(r"\.".join([r'(?:"([^"]+)"|(\w+))'] * 3))
 # Where several of these have one table, the first names it.
 _KINDS = ("model", "snapshot", "seed", "source")
+
+
+class Unreadable(Exception):
+    """Says why a node's rows cannot go into a pack."""
+
+
+class TooManyRows(Unreadable):
+    pass
 
 
 @dataclass
@@ -30,7 +38,8 @@ class Entry:
 
     node: Node
     relation: str
-    is_python: bool = False
+    # Why it is kept only as its rows, though dbt builds it.
+    frozen: str | None = None
     reads_clock: bool = False
 
 
@@ -40,6 +49,8 @@ class Manifest:
     scratch: Path
     entries: dict[str, Entry] = field(default_factory=dict)
     tests: list[DataTest] = field(default_factory=list)
+    # The names of the tests that read no model or source.
+    loose_tests: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         metadata = self.build.manifest["metadata"]
@@ -64,10 +75,13 @@ class Manifest:
             for kind in _KINDS
             for each in described
             if each["resource_type"] == kind
+            and (each.get("relation_name") or each.get("compiled_code"))
         }
         for each in described:
             if each["resource_type"] == "model" and each.get("compiled_code"):
                 self._read_model(self.entries[names[each["unique_id"]]], each)
+            elif each["resource_type"] == "snapshot":
+                self.entries[names[each["unique_id"]]].frozen = "it is a snapshot"
             elif each["resource_type"] == "test" and each.get("compiled_code"):
                 self._read_test(each, names)
 
@@ -80,9 +94,10 @@ class Manifest:
                 "(format parquet, compression zstd)"
             ).fetchall()
         except duckdb.Error as error:
-            raise UsageError(f"Cannot read the rows of {name}: {str(error)[:300]}") from None
+            reason = str(error).partition("\n")[0][:300]
+            raise Unreadable(f"its rows cannot be stored: {reason}") from None
         if count > MAX_ROWS:
-            raise UsageError(f"{name} has over {MAX_ROWS:,} rows. Import a sample of the data.")
+            raise TooManyRows(f"it has over {MAX_ROWS:,} rows")
         return Table.stored(file.read_bytes())
 
     def close(self) -> None:
@@ -165,20 +180,25 @@ class Manifest:
         return stopped, stopped != sql
 
     def _read_model(self, entry: Entry, described: Json) -> None:
-        entry.is_python = described["language"] == "python"
-        if not entry.is_python:
+        if described["language"] == "python":
+            entry.frozen = "it is a Python model"
+        else:
             sql, entry.reads_clock = self._portable(described)
             entry.node = entry.node.model_copy(update={"sql": sql})
 
     def _read_test(self, described: Json, names: dict[str, str]) -> None:
         tested = [described.get("attached_node"), *described["depends_on"]["nodes"]]
         node = next((names[each] for each in tested if each in names), None)
-        if node is not None:
-            config = described["config"]
-            failures = config["fail_calc"]
-            fails = config["warn_if" if config["severity"].lower() == "warn" else "error_if"]
-            sql = (
-                f"select case when {failures} {fails} then {failures} else 0 end from (\n"
-                f"{self._portable(described)[0]}\n)"
-            )
-            self.tests.append(DataTest(name=described["name"], node=node, sql=sql))
+        if node is None:
+            self.loose_tests.append(described["name"])
+            return
+        config = described["config"]
+        failures = count = config["fail_calc"]
+        fails = config["warn_if" if config["severity"].lower() == "warn" else "error_if"]
+        if (failures, fails) != ("count(*)", "!= 0"):  # it may fail at 0, or at 0.3
+            count = f"greatest(try_cast({failures} as bigint), 1)"
+        sql = (
+            f"select case when {failures} {fails} then {count} else 0 end from (\n"
+            f"{self._portable(described)[0]}\n)"
+        )
+        self.tests.append(DataTest(name=described["name"], node=node, sql=sql))

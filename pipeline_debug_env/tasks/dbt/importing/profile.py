@@ -1,6 +1,7 @@
 """The user's dbt profile, rewritten so that dbt writes only to copies."""
 
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,10 @@ from dataops_core.schemas import Json
 MAX_COPIED_BYTES = 2 * 1024**3
 
 NAME = "dataops_import"
+
+# Such as `md:`, `ducklake:`, `postgres:` and `s3://`.
+_SCHEME = re.compile(r"\w\w+:")
+_NOT_LOCAL = "The target's database is not a local DuckDB file, so it cannot be copied."
 
 
 @dataclass(frozen=True)
@@ -51,14 +56,17 @@ def copy_profile(
             f"The target {shown(target)} uses the adapter {shown(adapter)}, and only dbt-duckdb "
             "can be imported. Add a duckdb target to the profile, and name it with --target."
         )
-    main = _copied(output.get("path", ":memory:"), project, scratch / "main")
+    if output.get("remote"):
+        raise UsageError(_NOT_LOCAL)
+    main = _copied(output.get("path") or ":memory:", project, scratch / "main")
     databases = {_catalog(main): main}
     attached = []
     for number, each in enumerate(output.get("attach") or ()):
-        if each.get("type", "duckdb") != "duckdb":
-            raise UsageError(
-                f"The target attaches a {each['type']} database. Only DuckDB's can be."
-            )
+        if not isinstance(each, dict) or "path" not in each:
+            raise UsageError(f"In {file}, each database under `attach` needs a path.")
+        kind = _rendered(each.get("type") or (each.get("options") or {}).get("type") or "duckdb")
+        if kind.lower() != "duckdb":
+            raise UsageError(f"The target attaches a {kind} database. Only DuckDB's are imported.")
         copy = _copied(each["path"], project, scratch / f"attached{number}")
         databases[_rendered(each.get("alias") or _catalog(copy))] = copy
         attached.append({**each, "path": str(copy)})
@@ -95,7 +103,7 @@ def _rendered(value: object) -> str:
         return found
 
     environment = SandboxedEnvironment()
-    environment.filters["as_text"] = str
+    environment.filters |= {"as_text": str, "as_native": str}
     try:
         return environment.from_string(str(value)).render(env_var=env_var)
     except jinja2.TemplateError as error:
@@ -105,16 +113,19 @@ def _rendered(value: object) -> str:
 def _copied(setting: object, project: Path, folder: Path) -> Path:
     """A database keeps its file's name, from which DuckDB takes the database's."""
     path = _rendered(setting)
-    if path == ":memory:":
+    if path.startswith(":memory:"):
         path = str(folder / "memory.duckdb")
-    elif path.startswith(("md:", "motherduck:", "ducklake:")) or "://" in path:
-        raise UsageError("The target's database is not a local file, so it cannot be copied.")
+    elif _SCHEME.match(path):
+        raise UsageError(_NOT_LOCAL)
     original = project / Path(path).expanduser()
     folder.mkdir()
     for file in filter(Path.is_file, (original, original.with_name(f"{original.name}.wal"))):
         if file.stat().st_size > MAX_COPIED_BYTES:
             raise UsageError(f"{file} is over {MAX_COPIED_BYTES // 1024**3} GiB. Use a sample.")
-        shutil.copyfile(file, folder / file.name)
+        try:
+            shutil.copyfile(file, folder / file.name)
+        except OSError as error:
+            raise UsageError(f"Cannot copy {file}: {error.strerror or error}.") from None
     return folder / original.name
 
 

@@ -1,8 +1,10 @@
 """Finds what depends on the order of rows, which no SQL promises and no grade may rest on."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from dataops_core.engines.duckdb import Table, difference
+from dataops_core.engines.duckdb import BuildError, Table, difference, engine
+from dataops_core.errors import InvalidAction
 from pipeline_debug_env.tasks.dbt.figures import Audit
 from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
@@ -12,7 +14,10 @@ ORDER_DEPENDENT = "its rows depend on the order of its inputs' rows"
 def depends_on_order(warehouse: Warehouse, model: str) -> bool:
     """A right rewrite of such a model could give other rows, so it cannot be graded."""
     others = (_on_sorted_inputs(warehouse, model, order) for order in ("asc", "desc"))
-    return any(difference(warehouse[model], other) for other in others)
+    try:
+        return any(difference(warehouse[model], other) for other in others)
+    except InvalidAction:  # in another order it fails
+        return True
 
 
 def steady_audits(warehouse: Warehouse, order_dependent: Sequence[str]) -> list[Audit]:
@@ -25,12 +30,29 @@ def steady_audits(warehouse: Warehouse, order_dependent: Sequence[str]) -> list[
         others.append(other)
     found = []
     for model in warehouse.sql:
-        if not warehouse.children(model):
-            audit = Audit.of(model, warehouse[model])
+        if warehouse.children(model):
+            continue
+        with suppress(InvalidAction):  # a very wide model may meet the cap on memory
+            audit = _computable(Audit.of(model, warehouse[model]), warehouse[model])
             unsteady = {x for other in others for x in audit.moved(warehouse[model], other[model])}
             steady = {x: sql for x, sql in audit.aggregates.items() if x not in unsteady}
             found += [Audit(model, steady)] if steady else []
     return found
+
+
+def _computable(audit: Audit, table: Table) -> Audit:
+    """One query gives all of a model's figures, so a total that overflows would hide them all."""
+
+    def runs(*aggregates: str) -> bool:
+        try:
+            engine().row(Table.query(f"select {', '.join(aggregates)} from t", {"t": table}))
+        except BuildError:
+            return False
+        return True
+
+    if runs(*audit.aggregates.values()):
+        return audit
+    return Audit(audit.model, {label: sql for label, sql in audit.aggregates.items() if runs(sql)})
 
 
 def _on_sorted_inputs(warehouse: Warehouse, model: str, order: str) -> Table:

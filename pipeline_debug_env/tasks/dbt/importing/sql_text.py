@@ -49,13 +49,20 @@ def without_injected_ctes(node: Json) -> str:
 
 def with_bare_names(sql: str, resolve: Resolver) -> str:
     code = Code(sql)
+    opening = {end: start for start, end in code.closing.items()}
     ctes = {
-        _unquoted(code, at - 1)
+        _unquoted(code, opening.get(at - 1, at) - 1)  # it may list its columns
         for at in code.find("as")
         if code.word(at + 1) in ("(", "materialized", "not")
     }
+    names = list(_dotted_names(code))
+    qualifiers = {
+        _unquoted(code, run.start)
+        for run in names
+        if len(run) == 3 and not code.words[run.start].startswith(EPHEMERAL_PREFIX)
+    }
     splices = []
-    for run in _dotted_names(code):
+    for run in names:
         parts = tuple(_unquoted(code, at) for at in run[::2])
         is_table = code.word(run.start - 1) in ("from", "join") and code.word(run.stop) != "("
         if len(parts) >= 3:
@@ -66,8 +73,18 @@ def with_bare_names(sql: str, resolve: Resolver) -> str:
             continue
         if name := resolve(parts):
             bare = quote_name(name) if name in _keywords() else name
-            splices.append(code.replace(run, f"main.{bare}" if name in ctes else bare))
+            text = f"main.{bare}" if name in ctes else bare
+            # The node's name may not be its table's, by which the SQL still qualifies columns.
+            if parts[-1] in qualifiers - ctes - {name} and _is_unaliased_table(code, run):
+                text += f" {code.keyword('as')} {code.text(run[-1])}"
+            splices.append(code.replace(run, text))
     return spliced(sql, splices)
+
+
+def _is_unaliased_table(code: Code, run: range) -> bool:
+    before, after = code.word(run.start - 1), code.word(run.stop)
+    is_alias = after.startswith('"') or (code.is_name(run.stop) and after not in _keywords())
+    return before in ("from", "join", ",") and not is_alias and after not in ("as", ".")
 
 
 def with_stopped_clock(sql: str, now: datetime) -> str:

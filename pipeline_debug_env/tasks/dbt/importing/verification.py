@@ -2,16 +2,17 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+
+from sqlglot.errors import TokenError
 
 from dataops_core.engines.duckdb import (
     BuildError,
     Results,
-    Runaway,
     difference,
     digest,
     engine,
-    folded,
 )
 from dataops_core.errors import InvalidAction
 from pipeline_debug_env.tasks.dbt.faults.code import Code
@@ -40,7 +41,10 @@ class Verifier:
     figures: dict[Figure, int] = field(default_factory=dict)
 
     def mutations(self, models: Sequence[str], per_kind: int, progress: Progress) -> list[Mutation]:
-        codes = {model: Code(self.visible.sql[model], self._columns(model)) for model in models}
+        codes = {}
+        for model in models:
+            with suppress(TokenError):  # SQL that only DuckDB can read gets no fault
+                codes[model] = Code(self.visible.sql[model], self._columns(model))
         kept: list[Mutation] = []
         for done, kind in enumerate(KINDS):
             progress("Trying faults", done, len(KINDS))
@@ -55,7 +59,7 @@ class Verifier:
                         if self._is_gradable(kind, model, splices):
                             tries -= 1
                             found += filter(None, [self._effects(kind, model, splices)])
-                except Runaway:
+                except InvalidAction:
                     tries -= 1
             kept += found
         return kept
@@ -80,7 +84,7 @@ class Verifier:
 
     def _columns(self, model: str) -> dict[str, str]:
         tables = [*self.visible[model].inputs.values(), self.visible[model]]
-        return {folded(n): kind for t in tables for n, kind in engine().shape(t).columns.items()}
+        return {name: kind for t in tables for name, kind in engine().shape(t).columns.items()}
 
     def _candidates(self, kind: str, codes: dict[str, Code]) -> Iterator[tuple[str, list[Splice]]]:
         """The models take turns, so that a long one does not get all the faults.
