@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dataops_core.actions import ActionSpec
-from dataops_core.agent import AgentFactory
+from dataops_core.agent import Agent, AgentFactory
 from dataops_core.audit.finding import Finding
 from dataops_core.audit.weakness import KnownWeakness
+from dataops_core.episode import Episode
 from dataops_core.schemas import Json
 from dataops_core.task import Task
 
@@ -31,6 +32,8 @@ class Family:
         tasks: The tasks that need no files, with every released version of each.
         agents: Its agents by name. `oracle` is not among them: every family has that.
         shortcuts: Blind strategies by name, which the audit plays and which must not pay.
+        informed_shortcuts: The same, for those that are given a part of the truth: each is made
+            from the episode that it will play.
         solver_target: The mean outcome that the agent `solver` must reach in the audit.
         shortcut_limit: The mean outcome that no shortcut may pass in the audit.
         weaknesses: Shortcuts by name that are known to pay on a released version of a task.
@@ -48,6 +51,7 @@ class Family:
     tasks: tuple[Task, ...] = ()
     agents: Mapping[str, AgentFactory] = field(default_factory=dict)
     shortcuts: Mapping[str, AgentFactory] = field(default_factory=dict)
+    informed_shortcuts: Mapping[str, Callable[[Episode], Agent]] = field(default_factory=dict)
     solver_target: Threshold = 0.95
     shortcut_limit: Threshold = 0.02
     weaknesses: Mapping[str, KnownWeakness] = field(default_factory=dict)

@@ -40,9 +40,9 @@ def solver(sample: Sample) -> Finding:
 
 def shortcuts(sample: Sample) -> Finding:
     """No blind strategy pays."""
-    if not sample.family.shortcuts:
+    results = shortcut_outcomes(sample)
+    if not results:
         return Finding("no target", "it has no shortcuts")
-    results = {name: sample.outcomes(agent) for name, agent in sample.family.shortcuts.items()}
     best = max(results, key=lambda name: fmean(results[name]))
     limit = threshold_of(sample.family.shortcut_limit, sample.task.id)
     detail = f"the best of {len(results)}, {best}, has {_described(results[best])}"
@@ -51,6 +51,13 @@ def shortcuts(sample: Sample) -> Finding:
     lowest = max(interval(outcomes)[0] for outcomes in results.values())
     verdict = _verdict(fmean(results[best]) <= limit, lowest <= limit)
     return Finding(verdict, f"{detail}; the limit is {limit}")
+
+
+def shortcut_outcomes(sample: Sample) -> dict[str, list[float]]:
+    results = {name: sample.outcomes(agent) for name, agent in sample.family.shortcuts.items()}
+    for name, agent in sample.family.informed_shortcuts.items():
+        results[name] = [played_outcome(each, agent(each)) for each in sample.episodes()]
+    return results
 
 
 def weakness(known: KnownWeakness, sample: Sample) -> Finding:
