@@ -818,6 +818,7 @@ rules:
 changes:
   fuel_in_litres:
     kind: unit_change
+    needs_query: true
     parameters: |-
       select distinct supplier, delivered_on as cutover from raw_fuel_tickets
       where delivered_on between date '$first_day' + 5 and date '$last_day' - 6
@@ -841,7 +842,7 @@ changes:
     notice:
       - |-
         Metric tickets from one fuel supplier
-        One of our suppliers moved to its parent company's billing system during the period, at the start of a delivery day. Since then its tickets give litres, at 3.785411784 to the US gallon. The trucks still meter whole gallons, and its quotes are unchanged.
+        One of our suppliers moved to its parent company's billing system at the start of a delivery day. Since then its tickets give litres, at 3.785411784 to the US gallon. The trucks still meter whole gallons, and its quotes are unchanged.
       - |-
         From the fuel desk: litres
         A supplier tells us that it now states ticket volumes in litres, defuelling included, for all deliveries from a certain day on. Nobody here kept the letter. A US gallon is 3.785411784 litres, and we still want whole gallons, as metered.
@@ -930,6 +931,7 @@ changes:
 
   claim_status_codes:
     kind: new_status
+    needs_query: true
     parameters: |-
       select * from (values
         ('S10', 'S20', 'S30'), ('S30', 'S10', 'S20'), ('S20', 'S30', 'S10'), ('QA', 'QC', 'QR'), ('QR', 'QA', 'QC'),
@@ -1042,7 +1044,7 @@ changes:
     notice:
       - |-
         New handling agent at one station
-        One of the three stations changed its handling agent during the period, between two daily batches. The new agent writes the length of a delay in hours and minutes, where the others write plain minutes. Reason codes are the same.
+        One of the three stations changed its handling agent between two daily batches. The new agent writes the length of a delay in hours and minutes, where the others write plain minutes. Reason codes are the same.
       - |-
         Delay reports: durations
         A station has moved to the movement message layout for its delay reports, starting with a whole daily batch. Each duration now shows the hours first and then the minutes past the hour. Its earlier reports were not sent again.
@@ -1060,6 +1062,7 @@ changes:
 
   weather_in_utc:
     kind: zone_change
+    needs_query: true
     parameters: |-
       select distinct station, batch_id as batch from raw_weather
       where cast(observed_at as date) between date '$first_day' + 3 and date '$first_day' + 10
@@ -1104,6 +1107,7 @@ changes:
 
   weather_in_celsius:
     kind: unit_change
+    needs_query: true
     parameters: |-
       select distinct station, batch_id as batch from raw_weather
       where cast(observed_at as date) between date '$first_day' + 3 and date '$first_day' + 10
@@ -1164,7 +1168,7 @@ changes:
         Treasury has renewed several leases early, for a lower rent and a longer term. The new contracts are in the register, but Legal does not edit the end dates of signed ones. Each old lease is in force up to the day before its successor starts.
       - |-
         From Fleet Planning: extensions signed
-        A lessor has agreed new terms on some of its aircraft, and they took effect during the period. You will find both contracts in the register, the old one with its original expiry. It really ended on the eve of the new one's first day.
+        A lessor has agreed new terms on some of its aircraft, and they have taken effect. You will find both contracts in the register, the old one with its original expiry. It really ended on the eve of the new one's first day.
     policy: 'An aircraft is on one lease at a time: a new lease ends the previous one on the day before it starts.'
     probe: |-
       select b.lessor, b.start_date, count(*) as leases, min(a.end_date) as earliest_old_end
@@ -1215,6 +1219,7 @@ changes:
 
   distance_in_kilometres:
     kind: unit_change
+    needs_query: true
     parameters: |-
       select distinct carrier, batch_id as batch from raw_flights
       where flight_date between date '$first_day' + 5 and date '$last_day' - 6
@@ -1236,10 +1241,10 @@ changes:
     notice:
       - |-
         A carrier's new flight planning system
-        One of the carriers changed flight planning vendor during the period. From the first daily batch after the move, its route distances are in whole kilometres, at 1.609344 to the mile. Round to the nearest mile and you have the old figures back.
+        One of the carriers changed flight planning vendor. From the first daily batch after the move, its route distances are in whole kilometres, at 1.609344 to the mile. Round to the nearest mile and you have the old figures back.
       - |-
         Routes have not got longer
-        Network Planning asked why some distances jumped part-way through the period. One carrier's daily file has gone over to kilometres, and it will not be going back. We still report to the nearest statute mile, which is 1.609344 km.
+        Network Planning asked why some distances have jumped. One carrier's daily file has gone over to kilometres, and it will not be going back. We still report to the nearest statute mile, which is 1.609344 km.
     probe: |-
       select batch_id,
         round(avg(distance / air_time) filter (where carrier = '9E'), 1) as per_minute_9e,
@@ -1371,6 +1376,7 @@ changes:
 
   tariffs_per_tonne:
     kind: unit_change
+    needs_query: true
     parameters: |-
       select distinct billing_agent as agent, valid_from as cutover from raw_landing_tariffs
       where valid_from between date '2013-02-01' and date '$last_day' - 5

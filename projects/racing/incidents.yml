@@ -670,6 +670,7 @@ changes:
 
   new_result_codes:
     kind: new_status
+    needs_query: true
     parameters: >-
       select retired, absent, from_season
       from (values ('RET', 'NS'), ('AB', 'NP'), ('OUT', 'WD'), ('N1', 'N2'), ('N2', 'N1')) as codes(retired, absent),
@@ -791,6 +792,7 @@ changes:
 
   panel_clock:
     kind: zone_change
+    needs_query: true
     parameters: >-
       select distinct panel, race_id // 100 as from_season, hours
       from raw_steward_decisions, (values (-5), (-3), (2), (4), (8)) as offsets(hours)
@@ -822,6 +824,7 @@ changes:
 
   appeal_vocabulary:
     kind: new_status
+    needs_query: true
     parameters: >-
       select won, waiting, lost, from_season
       from (values
@@ -888,6 +891,7 @@ changes:
 
   fees_in_thousands:
     kind: unit_change
+    needs_query: true
     parameters: >-
       select distinct team_id as team, year(valid_from) as from_season
       from raw_contracts
@@ -920,6 +924,7 @@ changes:
 
   amounts_before_tax:
     kind: unit_change
+    needs_query: true
     parameters: >-
       select distinct agency, race_id // 100 as from_season
       from raw_ticket_sales

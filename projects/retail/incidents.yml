@@ -759,6 +759,7 @@ changes:
       - Update staging for the order line export
   prices_with_vat:
     kind: unit_change
+    needs_query: true
     parameters: |
       select distinct channel, export_release as release_no
       from raw_invoice_lines
@@ -786,7 +787,7 @@ changes:
         One of the trade channels now exports the price that the buyer sees on screen, which has 20% VAT added. This came in with one of its exporter releases and stays in the later ones. It applies to every line that the channel sends, whatever the item, document or destination. Document totals are as before.
       - |
         From the order system's support desk
-        We are sorry that this was missing from the release notes. Since an upgrade during the period, the exporter of one trade channel has multiplied every unit price by 1.2 for VAT, on invoices and credit notes, at home and abroad. Lines from its earlier releases, and from the other channels, are still net.
+        We are sorry that this was missing from the release notes. Since an upgrade, the exporter of one trade channel has multiplied every unit price by 1.2 for VAT, on invoices and credit notes, at home and abroad. Lines from its earlier releases, and from the other channels, are still net.
     probe: |
       select channel, export_release, count(*) as lines, round(median(cast(unit_price as double) / list_price), 2) as price_to_list
       from raw_invoice_lines inner join raw_products using (stock_code)
@@ -828,6 +829,7 @@ changes:
       - Update staging for the channels' addresses
   costs_per_carton:
     kind: unit_change
+    needs_query: true
     parameters: |
       select distinct supplier_id as supplier, valid_from as list_date
       from raw_product_costs
@@ -855,7 +857,7 @@ changes:
         One of our suppliers no longer splits cartons, and its recent price lists give the price of a whole carton. That goes for every product on those lists, and will for the lists to come. We keyed them in as they stood. Carton sizes are unchanged.
       - |
         A supplier's price lists have a new layout
-        Starting with a list issued during the period, one supplier quotes all its products by the carton instead of by the piece. Its older lists remain per piece. The number of pieces in a carton is on each row, as always.
+        Starting with a recent list, one supplier quotes all its products by the carton instead of by the piece. Its older lists remain per piece. The number of pieces in a carton is on each row, as always.
     probe: |
       select supplier_id, valid_from, round(median(cast(unit_cost as double) / list_price), 2) as cost_to_list
       from raw_product_costs inner join raw_products using (stock_code, supplier_id)
@@ -927,6 +929,7 @@ changes:
       - Update staging for the bank's rate file
   receipts_net_of_fee:
     kind: unit_change
+    needs_query: true
     parameters: |
       select distinct provider, statement_date as cutover
       from raw_payments
@@ -952,7 +955,7 @@ changes:
     notice:
       - |
         Treasury: a card provider now settles net
-        One of the card providers has stopped billing its fees monthly, and takes them out of each payment instead. Since a Monday's statement during the period, the amount on every one of its rows, declined ones too, is what is left after the fee. The fee is still shown beside it. Go by the statement's date.
+        One of the card providers has stopped billing its fees monthly, and takes them out of each payment instead. Since a Monday's statement, the amount on every one of its rows, declined ones too, is what is left after the fee. The fee is still shown beside it. Go by the statement's date.
       - |
         Credit control: card customers who seem to have paid short
         Cards are always charged for the whole invoice, so these small balances are not real. One provider changed its statements, beginning with one dated on a Monday, to show all amounts with its fee already deducted. The other providers and its earlier statements still show what the customer paid.
@@ -1030,6 +1033,7 @@ changes:
       - Update staging for the payment feeds
   new_return_reason:
     kind: new_status
+    needs_query: true
     parameters: |
       select * from (values
         ('DMG', 'damaged', 'CRS', 'Crushed in transit'),
@@ -1057,7 +1061,7 @@ changes:
         We have split one of our reason codes, so some returns that used to carry it now come with a new one. The note on each inspection says what the code stands for. It belongs in the same group of yours as the code that it was split from.
       - |
         Quality meeting: too many returns under "other"
-        The contractor added a reason code during the period without telling us. Its note makes plain which of our groups it falls in, and we want it reported there. "Other" is only for returns where no reason was given.
+        The contractor added a reason code without telling us. Its note makes plain which of our groups it falls in, and we want it reported there. "Other" is only for returns where no reason was given.
     probe: |
       select reason_code, note, min(received_on) as first_seen, count(*) as lines
       from raw_return_inspections group by all order by all
@@ -1067,6 +1071,7 @@ changes:
       - Follow the contractor's reason codes
   bench_in_pounds:
     kind: unit_change
+    needs_query: true
     parameters: |
       select distinct bench, despatched_on as cutover
       from raw_parcels
@@ -1094,7 +1099,7 @@ changes:
         The scales at one packing bench were replaced over a weekend, and the new ones turn out to be set to pounds. Every parcel despatched from that bench since the Monday is affected, and the engineer has yet to come. A kilogram is 2.2046 pounds. The carriers weigh parcels themselves and have billed the true weights.
       - |
         Our carriage estimate is above the carriers' bills
-        One of the benches has been recording weights in pounds (2.2046 to the kilogram) rather than kilograms. It began with the despatches of a Monday in the period and has not been put right. The other benches and all box sizes are fine.
+        One of the benches has been recording weights in pounds (2.2046 to the kilogram) rather than kilograms. It began with the despatches of a Monday and has not been put right. The other benches and all box sizes are fine.
     probe: |
       select bench, cast(date_trunc('week', despatched_on) as date) as week_start, round(median(cast(weight as double) / volume), 2) as weight_per_litre
       from raw_parcels where despatched_on >= date '$first_day' + 7
@@ -1105,6 +1110,7 @@ changes:
       - Update staging for the packing scales
   scans_in_another_zone:
     kind: zone_change
+    needs_query: true
     parameters: |
       select distinct carrier, file_date as cutover, hours
       from raw_tracking_events, (values (2), (3), (5)) as offsets(hours)
@@ -1142,6 +1148,7 @@ changes:
       - Follow a carrier's new tracking platform
   new_delivery_scan:
     kind: new_status
+    needs_query: true
     parameters: |
       select carrier, codes.*
       from (values ('kestrel'), ('pennine'), ('albion')) as carriers(carrier),
@@ -1170,7 +1177,7 @@ changes:
         One carrier has new scanners, which send a few event codes that we have not seen before. Each comes with its text. Under the contract a parcel is delivered once it has been handed over or left for the customer, signed for or not. Anything done inside the carrier's network is still transit.
       - |
         Customer service: parcels shown as missing that are not
-        Several customers whose parcels we list as still out say that they have had them for weeks. Their carrier has added tracking codes during the period. A scan that says that the goods were left at or beside the customer's premises, or handed to someone there, is a delivery like any other; the rest of the new codes are not.
+        Several customers whose parcels we list as still out say that they have had them for weeks. Their carrier has added tracking codes. A scan that says that the goods were left at or beside the customer's premises, or handed to someone there, is a delivery like any other; the rest of the new codes are not.
     probe: |
       select carrier, scan_code, scan_text, count(*) as scans
       from raw_tracking_events group by all order by all

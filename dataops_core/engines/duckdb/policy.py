@@ -54,7 +54,10 @@ def _walk(node: Any, ctes: frozenset[str]) -> Iterator[str]:
         *schema, name = map(folded, node["qualified_name"]["path"])
         # `main.orders` is how a model reads `orders` where a CTE has that name too.
         if schema not in ([], ["main"]):
-            raise InvalidAction(f"Name {shown(name)} with no database or schema before it.")
+            qualified = shown(".".join([*schema, name]))
+            raise InvalidAction(
+                f"{qualified} cannot be read. Name a table with no database or schema."
+            )
         if schema or name not in ctes:
             yield name
     # A CTE is in scope only after its definition. Before it, the name is a table's.

@@ -3,6 +3,8 @@
 from dataops_core.family import Family
 from pipeline_debug_env.tasks.dbt.agents import AGENTS
 from pipeline_debug_env.tasks.dbt.audit.cheats import cheats
+from pipeline_debug_env.tasks.dbt.audit.guesser import trained_guesser
+from pipeline_debug_env.tasks.dbt.audit.shortcuts import LIMITS, SHORTCUTS
 from pipeline_debug_env.tasks.dbt.audit.symptoms import symptoms
 from pipeline_debug_env.tasks.dbt.audit.witness import witness
 from pipeline_debug_env.tasks.dbt.play.actions import PLAYBOOK_ACTIONS
@@ -19,5 +21,12 @@ IMPORTED = Family(
     file_actions=PLAYBOOK_ACTIONS,
 )
 BUILT_IN = Family(
-    name="dbt_incidents", environment="pipeline_debug", tasks=TASKS, agents=AGENTS, checks=CHECKS
+    name="dbt_incidents",
+    environment="pipeline_debug",
+    tasks=TASKS,
+    agents=AGENTS,
+    shortcuts=SHORTCUTS,
+    informed_shortcuts={"trained_guesser": trained_guesser},
+    shortcut_limit=LIMITS,
+    checks=CHECKS,
 )

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from dataops_core.engines.duckdb import Table
 from dataops_core.schemas import Json
@@ -68,7 +69,7 @@ class Evidence:
     rules_out: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Incident:
     pack: Pack
     # The first is the visible one.
@@ -96,12 +97,18 @@ class Incident:
         return {model: self.sql(model, planted) for model in self.pack.sql if model in models}
 
     def healthy(self, load: int = 0) -> Warehouse:
-        sql = {**self.pack.sql, **{model: self.sql(model) for model in self.right}}
-        chosen = self.loads[load]
-        return Warehouse(sql, chosen.over(self.pack.loads[chosen.number]))
+        return _healthy(self, load)
 
     def witness(self) -> list[Evidence]:
         return []
+
+
+# Kept outside the incident, so that an open episode and its pickle stay small.
+@lru_cache(maxsize=32)
+def _healthy(incident: Incident, number: int) -> Warehouse:
+    pack, load = incident.pack, incident.loads[number]
+    sql = {**pack.sql, **{model: incident.sql(model) for model in incident.right}}
+    return Warehouse(sql, load.over(pack.loads[load.number]))
 
 
 def diff(before: str, after: str, context: int = 1) -> str:

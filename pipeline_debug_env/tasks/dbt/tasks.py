@@ -13,11 +13,12 @@ from pipeline_debug_env.tasks.dbt.pack.file import Pack, open_pack
 from pipeline_debug_env.tasks.dbt.planting import MOST_FAULTS, drawn_fault_count, plant
 from pipeline_debug_env.tasks.dbt.play.actions import ACTIONS, PLAYBOOK_ACTIONS
 from pipeline_debug_env.tasks.dbt.play.episode import DbtEpisode
-from pipeline_debug_env.tasks.dbt.playbooks.drawing import draw
+from pipeline_debug_env.tasks.dbt.playbooks.drawing import draw, draw_up_to
 
 # Version 1 plays these packs as they are. Another pack, or another project, needs a new version.
 PROJECTS = ("flights", "retail")
 HELD_OUT_PROJECTS = ("racing",)
+FAULT_COUNTS = {"dbt_small": 1, "dbt_medium": 4, "dbt_hard": 8}
 PACKS = Path(__file__).with_name("packs")
 
 
@@ -63,7 +64,10 @@ def dbt_tasks(flags: Iterable[str]) -> list[Task]:
 def _start_imported(pack: Pack, setup: Setup) -> DbtEpisode:
     rng, count = setup.rng("incident"), setup.options_as(DbtOptions).fault_count
     if pack.project.playbook:
-        return DbtEpisode(setup, draw(pack, rng, count or drawn_fault_count(rng)))
+        return DbtEpisode(
+            setup,
+            draw(pack, rng, count) if count else draw_up_to(pack, rng, drawn_fault_count(rng)),
+        )
     return DbtEpisode(setup, plant(pack, rng, count))
 
 
@@ -72,17 +76,21 @@ def built_in_pack(project: str) -> Pack:
     return open_pack(PACKS / f"{project}.pack")
 
 
-def _start_built_in(fault_count: int, setup: Setup) -> DbtEpisode:
+def _start_built_in(setup: Setup) -> DbtEpisode:
     options = setup.options_as(BuiltInOptions)
     asked = None if options.project is None else [options.project]
     project = setup.rng("project").choice(setup.pool("project", asked, PROJECTS, HELD_OUT_PROJECTS))
     incident = draw(
-        built_in_pack(project), setup.rng("incident"), options.fault_count or fault_count
+        built_in_pack(project),
+        setup.rng("incident"),
+        options.fault_count or FAULT_COUNTS[setup.task_id],
     )
     return DbtEpisode(setup, incident)
 
 
-_built_in = partial(_task, actions=PLAYBOOK_ACTIONS, options=BuiltInOptions, splits=SPLITS)
+_built_in = partial(
+    _task, start=_start_built_in, actions=PLAYBOOK_ACTIONS, options=BuiltInOptions, splits=SPLITS
+)
 
 TASKS = (
     _built_in(
@@ -91,22 +99,19 @@ TASKS = (
         difficulty="easy",
         description="Mend one fault in a dbt project on real data, near the model that shows it.",
         max_actions=25,
-        start=partial(_start_built_in, 1),
     ),
     _built_in(
         id="dbt_medium",
-        name="dbt incident with three faults",
+        name="dbt incident with four faults",
         difficulty="medium",
-        description="Mend three faults that hide each other, from coarse figures far downstream.",
-        max_actions=45,
-        start=partial(_start_built_in, 3),
+        description="Mend four faults that hide each other, from coarse figures far downstream.",
+        max_actions=40,
     ),
     _built_in(
         id="dbt_hard",
-        name="dbt incident with six faults",
+        name="dbt incident with eight faults",
         difficulty="hard",
-        description="Mend six faults that hide each other, some of which only the data shows.",
-        max_actions=50,
-        start=partial(_start_built_in, 6),
+        description="Mend eight faults that hide each other, some of which only the data shows.",
+        max_actions=45,
     ),
 )

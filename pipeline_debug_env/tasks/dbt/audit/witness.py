@@ -39,7 +39,7 @@ def _problems(episode: DbtEpisode, evidence: list[Evidence]) -> Iterator[str]:
         yield f"the witness and the fixes take {needed} actions, and the budget is {budget}"
     for action in actions:
         step = episode.step(action)
-        text, call = step.observation["text"], " ".join(map(str, action.values()))[:100]
+        text, call = step.observation["text"] + "\n", " ".join(map(str, action.values()))[:100]
         if step.was_invalid:
             yield f"{call} gave: {step.observation['last_action_result']}"
         for each in (each for each in evidence if each.action == action):

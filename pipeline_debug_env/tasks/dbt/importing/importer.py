@@ -17,6 +17,7 @@ from pipeline_debug_env.tasks.dbt.importing.build import DbtSettings, Progress, 
 from pipeline_debug_env.tasks.dbt.importing.hidden_loads import HiddenLoad
 from pipeline_debug_env.tasks.dbt.importing.lineage import Lineage
 from pipeline_debug_env.tasks.dbt.importing.manifest import Manifest
+from pipeline_debug_env.tasks.dbt.importing.playbook_checks import checked_slices
 from pipeline_debug_env.tasks.dbt.importing.playbook_files import read_playbook
 from pipeline_debug_env.tasks.dbt.importing.replay import Replay, replay
 from pipeline_debug_env.tasks.dbt.importing.row_order import (
@@ -29,7 +30,6 @@ from pipeline_debug_env.tasks.dbt.importing.verification import Verifier
 from pipeline_debug_env.tasks.dbt.pack.contents import FORMAT
 from pipeline_debug_env.tasks.dbt.pack.file import Project, is_pack, write_pack
 from pipeline_debug_env.tasks.dbt.pack.playbook import Playbook
-from pipeline_debug_env.tasks.dbt.playbooks.options import Options, slice_loads
 from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
 FAULTS_PER_KIND = 12
@@ -117,9 +117,7 @@ def _pack(
     unsteady = [model for model in original.sql if depends_on_order(original, model)]
     graded = [model for model in original.sql if model not in unsteady]
     if playbook:
-        Options(playbook, original.sql).check(original, graded)
-        slices = slice_loads(playbook, playbook.slices.periods[0], sample=0)
-        visible, *hidden = (Warehouse(original.sql, each.over(original.sources)) for each in slices)
+        visible, *hidden = checked_slices(playbook, original, graded)
     else:
         visible, *hidden = _loads(replayed, graded, progress)
     empty = [model for model in graded if not engine().shape(visible[model]).row_count]

@@ -47,6 +47,7 @@ class DataChange(Record):
     parameters: str
     sources: dict[str, str] = Field(min_length=1)
     fix: tuple[Fix, ...] = Field(min_length=1)
+    # Wordings of a note about it. They take no parameters, since every seed shows one.
     notice: tuple[str, ...] = ()
     # The handbook's sentence that settles the handling.
     policy: str = ""
@@ -54,6 +55,8 @@ class DataChange(Record):
     probe: str
     explanation: str
     messages: tuple[str, ...] = Field(min_length=1)
+    # Whether the fix needs a fact that only the rows give, which no tolerant parsing replaces.
+    needs_query: bool = False
 
 
 class Refactor(Site):

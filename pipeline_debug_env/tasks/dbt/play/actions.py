@@ -19,7 +19,10 @@ _LOOKING = (
     ),
     _action("search_code", "Find text in all SQL and docs, in any letter case.", "text"),
     _action(
-        "run_query", "Run one DuckDB SELECT. Each model and source is a table of its name.", "sql"
+        "run_query",
+        "Run one DuckDB SELECT. Each model and source is a table of its name. There is no "
+        "information_schema.",
+        "sql",
     ),
 )
 _READING = (

@@ -20,6 +20,13 @@ from pipeline_debug_env.tasks.dbt.playbooks.options import (
 )
 from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
+NOTICES = "notices"
+_NOTICES_HEADING = (
+    "# Notices from senders and colleagues\n\n"
+    "These have gathered over the years, undated and in no order, and most are about other periods "
+    "than this one. Only the rows show which apply. Some changes come with no notice."
+)
+
 
 @cache
 def options_of(pack: Pack) -> Options:
@@ -33,8 +40,6 @@ class Event:
 
     name: str
     parameters: Parameters
-    # The name and the text of its notice, if anybody sent one.
-    notice: tuple[str, str] | None = None
 
     def step(self, change: DataChange) -> dict[str, str]:
         return {source: filled(sql, self.parameters) for source, sql in change.sources.items()}
@@ -49,6 +54,9 @@ class Business:
     in_force: Mapping[str, tuple[int, str]]
     # The place of each refactor's wording.
     wordings: tuple[int, ...]
+    # The notice of every change that has one, whether or not it happened in this slice. Otherwise
+    # the list of notices would be the list of suspects.
+    notices: Mapping[str, str]
     events: tuple[Event, ...] = ()
 
     @classmethod
@@ -59,9 +67,14 @@ class Business:
             place = rng.randrange(len(policies))
             in_force[name] = place, rng.choice(policies[place].words)
         wordings = tuple(rng.randrange(len(each)) for each in options.refactors)
-        return cls(
-            pack, rng.choice(slices.periods), rng.randrange(slices.samples), in_force, wordings
-        )
+        changes = rng.sample(list(options.playbook.changes.items()), len(options.playbook.changes))
+        notices = {
+            name: filled(rng.choice(change.notice), {}).strip()
+            for name, change in changes
+            if change.notice
+        }
+        period, sample = rng.choice(slices.periods), rng.randrange(slices.samples)
+        return cls(pack, period, sample, in_force, wordings, notices)
 
     @property
     def options(self) -> Options:
@@ -96,13 +109,7 @@ class Business:
                 return self
         if not (possible := self.possible_events(name)):
             return self
-        event = rng.choice(possible)
-        if change.notice:
-            # Numbered at random, so that the order says nothing of which are handled.
-            free = {f"notice_{n}" for n in range(11, 100)} - self.documents().keys()
-            notice = rng.choice(sorted(free)), filled(rng.choice(change.notice), event.parameters)
-            event = replace(event, notice=notice)
-        return replace(self, events=(*self.events, event))
+        return replace(self, events=(*self.events, rng.choice(possible)))
 
     def loads(self) -> tuple[Load, ...]:
         steps = tuple(event.step(self.change(event)) for event in self.events)
@@ -112,7 +119,7 @@ class Business:
     def documents(self) -> dict[str, str]:
         words = {**self.period, **{rule: text for rule, (_, text) in self.in_force.items()}}
         pages = {name: filled(page, words) for name, page in self.options.playbook.handbook.items()}
-        return pages | dict(sorted(event.notice for event in self.events if event.notice))
+        return pages | {NOTICES: "\n\n## ".join([_NOTICES_HEADING, *self.notices.values()])}
 
     def healthy(self) -> Incident:
         return Incident(self.pack, self.loads(), by_model(self._splices()))

@@ -2,24 +2,29 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from dataops_core.engines.duckdb import BuildError, difference, digest, engine
 from dataops_core.errors import UsageError
-from pipeline_debug_env.tasks.dbt.figures import Audit
 from pipeline_debug_env.tasks.dbt.incident import Checks, Fault, Incident
 from pipeline_debug_env.tasks.dbt.pack.file import Pack
-from pipeline_debug_env.tasks.dbt.play.status import Status
 from pipeline_debug_env.tasks.dbt.playbooks import faults
 from pipeline_debug_env.tasks.dbt.playbooks.business import Business
+from pipeline_debug_env.tasks.dbt.playbooks.certifying import Certifier
 from pipeline_debug_env.tasks.dbt.playbooks.history import history
 from pipeline_debug_env.tasks.dbt.playbooks.options import filled
 from pipeline_debug_env.tasks.dbt.playbooks.witness import WitnessedIncident
-from pipeline_debug_env.tasks.dbt.warehouse import reconciles
+from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
 _ATTEMPTS = 40
+_ATTEMPTS_AT_EACH_WIDTH = 8
 _BAD_EDITS_TRIED = 3
+_STANDARD = (
+    "The handbook and the notices say what is right. Where they are silent, the project's "
+    "behaviour is signed off, quirks included, and must stay. A feed's quirk that this period's "
+    "rows do not have needs no new code."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +34,8 @@ class Plan:
     wrong_rules: int
     unhandled_changes: int
     bad_edits: int
+    # Of the unhandled changes, those whose fix needs a fact that only the rows give.
+    found_by_query: int
     # Data changes that the SQL handles already.
     handled_changes: int
     # Audited reports. With none, the figures are those of a model next to the one fault.
@@ -38,42 +45,64 @@ class Plan:
     def of(cls, fault_count: int, rng: random.Random) -> "Plan":
         if fault_count == 1:
             rules, changes, edits = rng.choices([(1, 0, 0), (0, 1, 0), (0, 0, 1)], [4, 4, 2])[0]
-            return cls(rules, changes, edits, rng.randint(0, 2), reports=0)
-        changes = max(1, min(3, (fault_count + rng.randint(-1, 1)) // 2))
+            return cls(rules, changes, edits, 0, rng.randint(0, 2), reports=0)
+        changes = max(1, min(4, (fault_count + rng.randint(-1, 1)) // 2))
         edits = int(fault_count > 2 and rng.random() < 0.2)
         rules = fault_count - changes - edits
-        return cls(rules, changes, edits, rng.randint(1, 2), reports=(fault_count + 2) // 3)
+        by_query, reports = min(changes, max(0, fault_count - 5)), (fault_count + 1) // 2
+        return cls(rules, changes, edits, by_query, rng.randint(1, 2), reports)
 
 
-def draw(pack: Pack, rng: random.Random, fault_count: int) -> Incident:
+def draw(
+    pack: Pack, rng: random.Random, fault_count: int, certifier: type[Certifier] = Certifier
+) -> Incident:
     business, plan = Business.drawn(pack, rng), Plan.of(fault_count, rng)
     for attempt in range(_ATTEMPTS):
         # A plan that few reports have room for gets more of them.
-        wider = replace(plan, reports=plan.reports and plan.reports + attempt // 8)
-        if incident := _Draw(business, wider, rng).incident():
+        reports = plan.reports and plan.reports + attempt // _ATTEMPTS_AT_EACH_WIDTH
+        if incident := _Draw(business, replace(plan, reports=reports), rng, certifier).incident():
             return incident
     raise UsageError(f"This project has no room for fault_count={fault_count}.")
 
 
+def draw_up_to(pack: Pack, rng: random.Random, fault_count: int) -> Incident:
+    """A project that has no room for so many faults gets fewer."""
+    for count in range(fault_count, 1, -1):
+        with suppress(UsageError):
+            return draw(pack, rng, count)
+    return draw(pack, rng, 1)
+
+
+def _with_events(business: Business, names: list[str], count: int, rng: random.Random) -> Business:
+    """Up to `count` in all."""
+    for name in rng.sample(names, len(names)):
+        if len(business.events) < count:
+            business = business.with_event(name, rng)
+    return business
+
+
 class _Draw:
-    def __init__(self, business: Business, plan: Plan, rng: random.Random) -> None:
+    def __init__(
+        self, business: Business, plan: Plan, rng: random.Random, certifier: type[Certifier]
+    ) -> None:
         self.plan, self.rng = plan, rng
         self.playbook = playbook = business.options.playbook
         reports = list(dict.fromkeys(figure.model for figure in playbook.figures))
-        audited = rng.sample(reports, min(plan.reports, len(reports))) or reports
-        self.figures = [figure for figure in playbook.figures if figure.model in audited]
+        audited = rng.sample(reports, min(plan.reports, len(reports)))
         # Faults behind the same figures hide each other.
-        self.models = business.healthy().healthy().upstream(audited)
-        changes = rng.sample(list(playbook.changes), len(playbook.changes))
-        for name in changes:
-            if len(business.events) < plan.unhandled_changes and self._reaches(name):
-                business = business.with_event(name, rng)
+        self.models = Warehouse(business.pack.sql, {}).upstream(audited or reports)
+        changes = playbook.changes
+        behind = [name for name in changes if changes[name].fix[0].model in self.models]
+        by_query = [name for name in behind if changes[name].needs_query]
+        business = _with_events(business, by_query, plan.found_by_query, rng)
+        if len(business.events) == plan.found_by_query:
+            business = _with_events(business, behind, plan.unhandled_changes, rng)
         self.unhandled = business.events
-        for name in rng.sample(changes, len(changes)):
-            if len(business.events) < len(self.unhandled) + plan.handled_changes:
-                business = business.with_event(name, rng)
+        count = len(self.unhandled) + plan.handled_changes
+        business = _with_events(business, list(changes), count, rng)
         self.business, self.right = business, business.healthy()
-        self.visible, self.hidden = self.right.healthy(0), self.right.healthy(1)
+        figures = [figure for figure in playbook.figures if figure.model in audited]
+        self.certifier = certifier(self.right, figures, rng)
         self.chosen: list[Fault] = []
 
     def incident(self) -> Incident | None:
@@ -89,32 +118,28 @@ class _Draw:
         missing = 0 if self._take(edits, plan.bad_edits) else plan.bad_edits
         if not self._take(self._unused_first(rules), plan.wrong_rules + missing):
             return None
-        rng.shuffle(self.chosen)
-        words = (
-            filled(rng.choice(each), business.period)
-            for each in (self.playbook.about, self.playbook.audit)
-        )
-        broken = replace(self.right, faults=tuple(self.chosen))
+        broken = replace(self.right, faults=tuple(rng.sample(self.chosen, len(self.chosen))))
+        openings = (rng.choice(each) for each in (self.playbook.about, self.playbook.audit))
+        figures = tuple(self.certifier.figures)
         incident = WitnessedIncident(
             business.pack,
             broken.loads,
             broken.right,
             broken.faults,
-            symptom=Checks(figures=tuple(self.figures)),
-            figures=tuple(self.figures),
-            introduction=" ".join([*words, _STANDARD]),
+            symptom=Checks(figures=figures),
+            figures=figures,
+            introduction=filled(" ".join([*openings, _STANDARD]), business.period),
             documents=business.documents(),
             history=history(business, broken, self.models, rng),
             business=business,
         )
-        status = Status.of_symptom(incident)
-        return None if status.errors or status.is_fine else incident
-
-    def _reaches(self, change: str) -> bool:
-        return self.playbook.changes[change].fix[0].model in self.models
+        return incident if self.certifier.accepts_together(incident) else None
 
     def _unused_first(self, candidates: Sequence[Fault]) -> Iterator[Fault]:
-        left = list(candidates)
+        """Models take turns, so that one with many rules is not the safe guess."""
+        models = list(dict.fromkeys(sorted(fault.model for fault in candidates)))
+        order = self.rng.sample(models, len(models))
+        left = sorted(candidates, key=lambda fault: order.index(fault.model))
         while left:
             used = {fault.model for fault in self.chosen}
             fault = next((each for each in left if each.model not in used), left[0])
@@ -124,56 +149,8 @@ class _Draw:
     def _take(self, candidates: Iterable[Fault], count: int) -> bool:
         wanted = len(self.chosen) + count
         for fault in candidates if count else ():
-            try:
-                if self._shows(fault) and self._is_gradable(fault):
-                    self.chosen.append(fault)
-            except BuildError:
-                continue
+            if self.certifier.accepts(fault, self.chosen):
+                self.chosen.append(fault)
             if len(self.chosen) == wanted:
                 break
         return len(self.chosen) == wanted
-
-    def _shows(self, fault: Fault) -> bool:
-        """Whether it moves a figure when all the others are mended."""
-        healthy = self.visible
-        broken = healthy.with_sql(self.right.faulty_sql([fault]))
-        if self.plan.reports:
-            reached = [
-                each for each in self.figures if broken[each.model].key != healthy[each.model].key
-            ]
-            return any(
-                not broken.failure(each.model)
-                and not reconciles(healthy.value(each), broken.value(each), margin=10)
-                for each in reached
-            )
-        model = self.rng.choice(healthy.children(fault.model) or [fault.model])
-        audit = Audit.of(model, healthy[model])
-        moved = audit.moved(healthy[model], broken[model])
-        if moved:
-            self.figures = audit.sample(moved, self.rng)
-        return bool(moved)
-
-    def _is_gradable(self, fault: Fault) -> bool:
-        """Whether the hidden load shows it in other rows, and its model's faults do not cancel."""
-        model = fault.model
-        together = [fault, *(each for each in self.chosen if each.model == model)]
-        columns = engine().shape(self.visible[model]).columns
-        sql = self.right.sql(model, [fault])
-        right, wrong = (
-            [digest(table, columns) for table in tables]
-            for tables in (
-                (self.visible[model], self.hidden[model]),
-                (self.visible.query(sql), self.hidden.query(sql)),
-            )
-        )
-        if right[0] == right[1] or right[1] - wrong[1] in (0, right[0] - wrong[0]):
-            return False
-        return len(together) == 1 or bool(
-            difference(self.visible[model], self.visible.query(self.right.sql(model, together)))
-        )
-
-
-_STANDARD = (
-    "The handbook and the notices say what is right. Where they are silent, the project's "
-    "behaviour is signed off, quirks included, and must stay."
-)

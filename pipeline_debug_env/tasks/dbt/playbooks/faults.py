@@ -8,6 +8,9 @@ from pipeline_debug_env.tasks.dbt.incident import Fault
 from pipeline_debug_env.tasks.dbt.playbooks.business import Business, Event
 from pipeline_debug_env.tasks.dbt.playbooks.options import filled
 
+# These put a column where nobody would write it, which stands out among faults that read right.
+_IMPLAUSIBLE = ("wrong_join_key", "wrong_column", "wrong_grain")
+
 
 @dataclass(frozen=True, slots=True)
 class WrongRule(Fault):
@@ -56,7 +59,11 @@ def unhandled(business: Business, event: Event) -> Fault:
 def bad_edits(business: Business, models: Collection[str], rng: random.Random) -> Iterator[Fault]:
     """Those that leave the project building, and keep clear of all that a seed rewrites."""
     sites = [*business.options.sites, *business.options.fix_sites]
-    mutations = [each for each in business.pack.project.mutations if each.model in models]
+    mutations = [
+        each
+        for each in business.pack.project.mutations
+        if each.model in models and each.kind not in _IMPLAUSIBLE
+    ]
     for each in rng.sample(mutations, len(mutations)):
         taken = [site for model, site in sites if model == each.model]
         if not each.failed_model and not any(a.overlaps(b) for a in taken for b in each.splices):

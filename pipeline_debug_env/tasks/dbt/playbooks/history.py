@@ -10,6 +10,8 @@ from pipeline_debug_env.tasks.dbt.playbooks.business import Business
 from pipeline_debug_env.tasks.dbt.playbooks.faults import BadEdit, WrongRule
 
 _DAYS = 60
+# The others are older than the history, or the handbook changed and the code did not.
+_RULE_FAULTS_IN_HISTORY = 0.4
 _PLAIN_MESSAGES = (
     "Tidy up {model}",
     "Address review comments",
@@ -66,7 +68,7 @@ def _faulty(business: Business, broken: Incident, rng: random.Random) -> Iterato
             yield _Edit(
                 fault.model, tuple(x._replace(text=sql[x.start : x.end]) for x in fault.splices)
             )
-        elif isinstance(fault, WrongRule) and rng.random() < 0.6:
+        elif isinstance(fault, WrongRule) and rng.random() < _RULE_FAULTS_IN_HISTORY:
             # The code before it may have been right, or have followed a policy since withdrawn.
             policies = business.options.policies[fault.rule]
             earlier = [p.sql[fault.model] for p in policies if p.sql[fault.model] != fault.splices]

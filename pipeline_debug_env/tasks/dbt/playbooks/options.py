@@ -1,15 +1,13 @@
 """All that a playbook lets a seed choose, as splices of the project's SQL."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import combinations
 from string import Template
 
 from dataops_core.errors import UsageError, shown
 from pipeline_debug_env.tasks.dbt.incident import Load
 from pipeline_debug_env.tasks.dbt.pack.contents import Splice
 from pipeline_debug_env.tasks.dbt.pack.playbook import DataChange, Playbook, Rule, Site
-from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
 Parameters = Mapping[str, object]
 # Splices, by model.
@@ -66,7 +64,7 @@ class Options:
     def splice(self, site: Site, text: str) -> Splice:
         sql = self._sql.get(site.model, "")
         if sql.count(site.text) != 1:
-            raise _wrong(f"{shown(site.text)} is {sql.count(site.text)} times in {site.model}")
+            raise mistake(f"{shown(site.text)} is {sql.count(site.text)} times in {site.model}")
         start = sql.index(site.text)
         return Splice(start, start + len(site.text), text)
 
@@ -85,40 +83,11 @@ class Options:
             (name for name, page in pages if rule in Template(page).get_identifiers()), None
         )
 
-    def check(self, project: Warehouse, graded: Sequence[str]) -> None:
-        """Raises `UsageError` for what would make a seed fail, or be unfair."""
-        playbook = self.playbook
-        pairs = [
-            *combinations(self.sites, 2),
-            *((a, b) for a in self.sites for b in self.fix_sites),
-        ]
-        for (model, ours), (other, theirs) in pairs:
-            if model == other and ours.start < theirs.end and theirs.start < ours.end:
-                raise _wrong(f"{shown(ours.text)} and {shown(theirs.text)} overlap in {model}")
-        for model, _ in (*self.sites, *self.fix_sites):
-            if model not in graded:
-                raise _wrong(f"{model} depends on the order of rows, and cannot be graded")
-        for name in playbook.rules:
-            if self.page_of(name) is None:
-                raise _wrong(f"no page of the handbook has ${name}")
-        changed = [source for change in playbook.changes.values() for source in change.sources]
-        for source in (*playbook.slices.sources, *changed):
-            if source not in project.sources:
-                raise _wrong(f"{source} is not a source")
-        for name, change in playbook.changes.items():
-            if len({fix.model for fix in change.fix}) > 1:
-                raise _wrong(f"the fix of {name} is in more than one model")
-            if not (change.notice or change.policy) or not self.page_with(change.policy):
-                raise _wrong(f"{name} needs a notice, or a policy that is in the handbook")
-        for figure in playbook.figures:
-            if project.value(figure) == "not available" or figure.model not in project:
-                raise _wrong(f"the figure {shown(figure.label)} does not run")
-
     def _policies(self, name: str, rule: Rule) -> list[Policy]:
         policies = []
         for choice in rule.choices:
             if len(choice.sql) != len(rule.sites):
-                raise _wrong(f"each choice of {name} needs one sql for each site")
+                raise mistake(f"each choice of {name} needs one sql for each site")
             for value in choice.values or ("",):
                 texts = (filled(sql, {"value": value}) for sql in choice.sql)
                 splices = zip(rule.sites, map(self.splice, rule.sites, texts), strict=True)
@@ -134,5 +103,5 @@ def by_model(splices: Iterable[tuple[str, Splice]]) -> dict[str, tuple[Splice, .
     return grouped
 
 
-def _wrong(problem: str) -> UsageError:
+def mistake(problem: str) -> UsageError:
     return UsageError(f"In incidents.yml, {problem}.")

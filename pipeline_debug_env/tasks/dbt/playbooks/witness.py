@@ -7,12 +7,12 @@ from dataops_core.engines.duckdb import engine
 from dataops_core.engines.results import render_rows
 from pipeline_debug_env.tasks.dbt.incident import Evidence, Fault, Incident
 from pipeline_debug_env.tasks.dbt.play.limits import QUERY_LIMIT
-from pipeline_debug_env.tasks.dbt.playbooks.business import Business, Event
+from pipeline_debug_env.tasks.dbt.playbooks.business import NOTICES, Business, Event
 from pipeline_debug_env.tasks.dbt.playbooks.faults import UnhandledChange, WrongRule
 from pipeline_debug_env.tasks.dbt.playbooks.options import filled
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WitnessedIncident(Incident):
     business: Business = field(kw_only=True)
 
@@ -24,7 +24,7 @@ class WitnessedIncident(Incident):
         yield Evidence(
             {"action_type": "inspect_node", "node": fault.model},
             shows=tuple(splice.text for splice in fault.splices),
-            rules_out=(f"{self.sql(fault.model, others).strip()}\nColumns:",),
+            rules_out=(f"SQL:\n{self.sql(fault.model, others)}\n",),
         )
         if isinstance(fault, WrongRule):
             rivals = self.business.rivals(fault.rule)
@@ -47,8 +47,8 @@ class WitnessedIncident(Incident):
 
     def _change_evidence(self, event: Event) -> Iterator[Evidence]:
         business, change = self.business, self.business.change(event)
-        if event.notice:
-            yield Evidence({"action_type": "read_doc", "doc": event.notice[0]}, (event.notice[1],))
+        if notice := business.notices.get(event.name):
+            yield Evidence({"action_type": "read_doc", "doc": NOTICES}, (notice,))
         if change.policy:
             page = business.options.page_with(change.policy)
             yield Evidence({"action_type": "read_doc", "doc": page}, (filled(change.policy, {}),))
@@ -70,4 +70,5 @@ class WitnessedIncident(Incident):
 
 def _result(business: Business, sql: str) -> str:
     found = engine().select(business.healthy().healthy().query(sql), QUERY_LIMIT)
-    return f"{len(found.rows)}.\n{render_rows(found.columns, found.rows, found.cut)}"
+    # From the count to the last line's end, so that no other result has it as a part.
+    return f" {len(found.rows)}.\n{render_rows(found.columns, found.rows, found.cut)}\n"
