@@ -11,7 +11,7 @@ import time
 import uuid
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -97,7 +97,7 @@ class Engine:
 
         def fetch() -> Any:
             arguments = query.source, self._inputs(query), limit
-            return self._call(query.hidden, "select", *arguments, counted=True)
+            return self._call(query.hidden, "select", *arguments)
 
         rows: Rows = self._retried(fetch)
         return rows
@@ -122,10 +122,11 @@ class Engine:
         return exported
 
     @contextmanager
-    def time_limit(self, seconds: float) -> Iterator[None]:
+    def time_limit(self, seconds: float | None) -> Iterator[None]:
         """All that runs inside shares this much CPU time. Past it, `Runaway` is raised.
 
         Building again a table that was evicted, or lost with the process, does not count.
+        With None, each statement has only the engine's own limit.
         """
         with self._lock:
             outer, self._seconds_left = self._seconds_left, seconds
@@ -196,7 +197,8 @@ class Engine:
             else:
                 is_new = all(("shape", table.key) not in x for x in (self._results, self._known))
                 arguments = table.key, table.source, self._inputs(table)
-                count = self._call(table.hidden, "create", *arguments, counted=is_new)
+                with nullcontext() if is_new else self.time_limit(None):
+                    count = self._call(table.hidden, "create", *arguments)
         except BuildError as error:
             if error.key is None:
                 error.key, self._results["error", table.key] = table.key, str(error)
@@ -234,9 +236,8 @@ class Engine:
             self._cells -= shape.row_count * len(shape.columns)
             self._call(table.hidden, "drop", [key])
 
-    def _call(self, hidden: bool, method: str, *arguments: Any, counted: bool = False) -> Any:
-        """`counted` is whether it comes under the caller's `time_limit`."""
-        left = self._seconds_left if counted else None
+    def _call(self, hidden: bool, method: str, *arguments: Any) -> Any:
+        left = self._seconds_left if method in ("create", "select") else None
         seconds = limits.STATEMENT_SECONDS if left is None else left
         if seconds <= 0:
             raise Runaway(limits.TOO_SLOW)

@@ -184,12 +184,13 @@ def _loads(replayed: Replay, graded: Sequence[str], progress: Progress) -> list[
 
     tell = partial(progress, "Making hidden loads")
     load = HiddenLoad(visible.sources, lineage)
-    conditions = health(visible, tests, same_rows=True)
+    conditions = health(visible, tests, graded, same_rows=True)
     shifts = harmless(load.value_shifts(), load.apply, visible, conditions, tell)
     shifted = _stored(visible.with_tables(load.apply(shifts)))
 
     load = HiddenLoad(shifted.sources, lineage)
-    shifts = harmless(load.time_shifts(), load.apply, shifted, health(shifted, tests), tell)
+    conditions = health(shifted, tests, graded)
+    shifts = harmless(load.time_shifts(), load.apply, shifted, conditions, tell)
     earlier = [_stored(shifted.with_tables(load.apply(shifts)))] if shifts else []
     return [visible, shifted, *earlier]
 

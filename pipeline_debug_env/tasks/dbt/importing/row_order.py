@@ -21,7 +21,11 @@ def depends_on_order(warehouse: Warehouse, model: str) -> bool:
 
 
 def steady_audits(warehouse: Warehouse, order_dependent: Sequence[str]) -> list[Audit]:
-    """Of the models that nothing reads, less any figure that the order of rows could move."""
+    """Of the final models, less any figure that the order of rows could move.
+
+    A model is final too where all that follows it is empty or order-dependent, and shows little.
+    """
+    empty = [model for model in warehouse.sql if not engine().shape(warehouse[model]).row_count]
     others = []
     for order in ("asc", "desc"):
         other = warehouse
@@ -30,7 +34,7 @@ def steady_audits(warehouse: Warehouse, order_dependent: Sequence[str]) -> list[
         others.append(other)
     found = []
     for model in warehouse.sql:
-        if warehouse.children(model):
+        if set(warehouse.downstream(model)).difference(order_dependent, empty):
             continue
         with suppress(InvalidAction):  # a very wide model may meet the cap on memory
             audit = _computable(Audit.of(model, warehouse[model]), warehouse[model])

@@ -1,10 +1,13 @@
 """Each kind of fault's exact edits."""
 
+import re
+
 import pytest
 
 from pipeline_debug_env.tasks.dbt.faults.code import Code
 from pipeline_debug_env.tasks.dbt.faults.kinds import BREAK_THE_BUILD, KINDS
 from pipeline_debug_env.tasks.dbt.pack.contents import spliced
+from tests.support.dbt import ROOT
 
 COLUMNS = {"net": "DOUBLE", "gross": "DOUBLE", "shop_id": "INTEGER", "user_id": "INTEGER"}
 
@@ -155,7 +158,9 @@ def test_a_column_is_spelt_as_its_table_spells_it_and_never_needs_quotes():
     assert spliced(sql, edit) == "select listPrice as paid"
 
 
-def test_every_kind_is_tested():
+def test_every_kind_is_tested_and_documented():
+    page = (ROOT / "docs/dbt-import.md").read_text("utf-8").partition("## Kinds of fault")[2]
+    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == list(KINDS)
     assert {*EDITS, "wrong_literal"} == KINDS.keys() > BREAK_THE_BUILD
 
 

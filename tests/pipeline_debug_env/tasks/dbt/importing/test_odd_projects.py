@@ -4,6 +4,7 @@ import pytest
 
 from dataops_core.errors import UsageError
 from pipeline_debug_env.tasks.dbt.importing import lineage, manifest, replay
+from pipeline_debug_env.tasks.dbt.importing.row_order import depends_on_order
 from pipeline_debug_env.tasks.dbt.pack.file import open_pack
 from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 from tests.support.dbt import import_sql, outcome
@@ -103,6 +104,21 @@ def test_a_model_that_sqlglot_cannot_follow_still_gets_faults(tmp_path, monkeypa
 
     monkeypatch.setattr(lineage, "qualify", fail)
     assert imported(tmp_path)[0].faults["wrong_aggregate"] == 1
+
+
+@pytest.mark.parametrize(
+    "final", ["select first(most) as a from totals", "from totals where false"]
+)
+def test_the_parent_of_a_final_model_that_can_show_nothing_is_audited(tmp_path, final):
+    _, pack = imported(tmp_path, models={**TOTALS, "final": final})
+    assert "totals" in {figure.model for figure in pack.project.figures}
+
+
+def test_no_hidden_load_makes_a_model_depend_on_the_order_of_rows(tmp_path):
+    # No row passes the filter until the amounts are scaled.
+    models = {**TOTALS, "any": "select first(id) as a from sales where amount * amount > id * 30"}
+    _, pack = imported(tmp_path, models=models)
+    assert not any(depends_on_order(Warehouse(pack.sql, load), "any") for load in pack.loads)
 
 
 def test_a_test_fails_by_its_own_rule(tmp_path):

@@ -162,5 +162,5 @@ def test_jaffle_shop_imports_whole_and_plays(tmp_path):
     assert verified.startswith("Verified")
     assert "dbt build...\n" in run.err
     flag = advice.removeprefix("Play it with: dataops serve ")
-    played = dataops(f"eval {flag} --task dbt:jaffle_shop --agent oracle --seeds 3 --json")
-    assert [each["outcome"]["mean"] for each in played.results] == [1]
+    played = dataops(f"eval {flag} --task dbt:jaffle_shop --agent oracle --episodes 3 --json")
+    assert [each["outcome_mean"] for each in played.results] == [1]
