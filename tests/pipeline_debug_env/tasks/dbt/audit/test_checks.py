@@ -120,7 +120,7 @@ def test_the_offsetting_change_hides_the_symptom():
     assert "do not reconcile: 0 of 6" in player.valid("run_tests")["text"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Witnessed(Incident):
     # For each faulty model.
     evidence: dict | None = None
