@@ -43,7 +43,7 @@ class Grade(Part):
 
 class QueryResult(Part):
     columns: list[str]
-    rows: list[list[str | int | float | None]]
+    rows: list[list[str | int | float | bool | None]]
     cut: bool = Field(description="Whether rows or values were left out")
 
 
