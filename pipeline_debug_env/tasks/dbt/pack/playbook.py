@@ -3,6 +3,7 @@
 Texts and SQL are templates for `string.Template`.
 """
 
+from string import Template
 from typing import Literal
 
 from pydantic import Field
@@ -57,6 +58,10 @@ class DataChange(Record):
     messages: tuple[str, ...] = Field(min_length=1)
     # Whether the fix needs a fact that only the rows give, which no tolerant parsing replaces.
     needs_query: bool = False
+
+    @property
+    def has_parameters(self) -> bool:
+        return any(Template(fix.sql).get_identifiers() for fix in self.fix)
 
 
 class Refactor(Site):

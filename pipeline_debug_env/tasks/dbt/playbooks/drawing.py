@@ -1,7 +1,7 @@
 """Draws an incident: the reports that were audited, and faults that each show in them."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -13,13 +13,14 @@ from pipeline_debug_env.tasks.dbt.playbooks import faults
 from pipeline_debug_env.tasks.dbt.playbooks.business import Business
 from pipeline_debug_env.tasks.dbt.playbooks.certifying import Certifier
 from pipeline_debug_env.tasks.dbt.playbooks.history import history
-from pipeline_debug_env.tasks.dbt.playbooks.options import filled
+from pipeline_debug_env.tasks.dbt.playbooks.options import Options, filled
 from pipeline_debug_env.tasks.dbt.playbooks.witness import WitnessedIncident
 from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
 _ATTEMPTS = 40
 _ATTEMPTS_AT_EACH_WIDTH = 8
 _BAD_EDITS_TRIED = 3
+_MANY_WORDINGS = 32
 _STANDARD = (
     "The handbook and the notices say what is right. Where they are silent, the project's "
     "behaviour is signed off, quirks included, and must stay. A feed's quirk that this period's "
@@ -73,6 +74,13 @@ def draw_up_to(pack: Pack, rng: random.Random, fault_count: int) -> Incident:
     return draw(pack, rng, 1)
 
 
+def _varied(options: Options, rng: random.Random) -> list[str]:
+    """Some models: the more ways one has of being right, the likelier."""
+    counts = options.wording_counts()
+    enough = min(_MANY_WORDINGS, max(counts.values(), default=1))
+    return [model for model, count in counts.items() if rng.random() * enough < count]
+
+
 def _with_events(business: Business, names: list[str], count: int, rng: random.Random) -> Business:
     """Up to `count` in all."""
     for name in rng.sample(names, len(names)):
@@ -90,9 +98,17 @@ class _Draw:
         reports = list(dict.fromkeys(figure.model for figure in playbook.figures))
         audited = rng.sample(reports, min(plan.reports, len(reports)))
         # Faults behind the same figures hide each other.
-        self.models = Warehouse(business.pack.sql, {}).upstream(audited or reports)
+        self.models: Collection[str] = Warehouse(business.pack.sql, {}).upstream(audited or reports)
         changes = playbook.changes
         behind = [name for name in changes if changes[name].fix[0].model in self.models]
+        if not audited:
+            # A lone fault in a model that reads the same in most seeds could be mended from memory.
+            self.models = _varied(business.options, rng)
+            behind = [
+                n
+                for n in behind
+                if changes[n].has_parameters or changes[n].fix[0].model in self.models
+            ]
         by_query = [name for name in behind if changes[name].needs_query]
         business = _with_events(business, by_query, plan.found_by_query, rng)
         if len(business.events) == plan.found_by_query:

@@ -74,6 +74,16 @@ class Options:
     def unfixed(self, change: DataChange) -> tuple[Splice, ...]:
         return tuple(self.splice(fix, fix.text) for fix in change.fix)
 
+    def wording_counts(self) -> dict[str, int]:
+        """In how many ways the rules and refactors can write each model that they touch."""
+        counts: dict[str, int] = {}
+        for policies in self.policies.values():
+            for model in policies[0].sql:
+                counts[model] = counts.get(model, 1) * len({each.sql[model] for each in policies})
+        for refactor, wordings in zip(self.playbook.refactors, self.refactors, strict=True):
+            counts[refactor.model] = counts.get(refactor.model, 1) * len(wordings)
+        return counts
+
     def page_with(self, text: str) -> str | None:
         return next((name for name, page in self.playbook.handbook.items() if text in page), None)
 

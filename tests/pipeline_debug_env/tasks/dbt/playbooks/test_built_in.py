@@ -17,7 +17,7 @@ CATALOG = build_catalog()
 PLACES = (("train", "flights"), ("test", "retail"), ("transfer", "racing"))
 # A change here needs a new version of the task.
 DIGESTS = {
-    "dbt_small": "9397dd5392219453",
+    "dbt_small": "0fd4267ed69282ed",
     "dbt_medium": "1465ce9bad57003f",
     "dbt_hard": "70a0dce5c083e9ce",
 }
