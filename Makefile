@@ -51,7 +51,7 @@ install-dbt: $(VENV)/dbt/installed
 
 $(VENV)/dbt/installed:
 	$(BASE_PYTHON) -m venv $(VENV)/dbt
-	$(VENV)/dbt/bin/python -m pip install --quiet 'dbt-core==1.11.*' 'dbt-duckdb==1.12.*' \
+	$(VENV)/dbt/bin/python -m pip install --quiet --no-compile 'dbt-core==1.11.*' 'dbt-duckdb==1.12.*' \
 		"$$(grep '^duckdb==' constraints.txt)"
 	touch $@
 

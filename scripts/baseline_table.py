@@ -1,4 +1,4 @@
-"""Plays the rule-based agents on every task, and writes docs/baselines.md."""
+"""Plays the rule-based agents on every task that has a solver, and writes docs/baselines.md."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import typer
 
 from dataops_env.cli.output import with_progress
 from dataops_env.evaluation.logs.summary import Summary, summarize
-from dataops_env.evaluation.run.plan import ALL_TASKS, plan_trials
+from dataops_env.evaluation.run.plan import plan_trials
 from dataops_env.evaluation.run.player import Player
 
 PAGE = Path(__file__).parents[1] / "docs" / "baselines.md"
@@ -39,14 +39,18 @@ dataops eval --agent solver --task clean_small --split test --episodes {episodes
 The solvers were written with knowledge of the kinds of dirt and fault, those of `transfer`
 included. Their `transfer` column shows that the split can be solved, not that they generalise.
 
-No language model is listed: none of useful size has been run. To measure one, see
+The dbt tasks have no solver, and have [figures of their own](dbt-incidents.md#measured). No
+language model of useful size has been run on the tasks here. To measure one, see
 [Evaluation](evaluation.md).
 """
 
 
 def _results(agent: str, split: str, episodes: int) -> dict[str, Summary]:
     player = Player(agent)
-    trials = plan_trials(player, [ALL_TASKS], range(episodes), split=split)
+    catalog = player.catalog
+    solved = [task for task in catalog.tasks if "solver" in catalog.family_of(task).agents]
+    names = [task.id for task in solved if split in task.splits]
+    trials = plan_trials(player, names, range(episodes), split=split)
     records = with_progress(map(player.play, trials), f"{agent}, {split}", len(trials))
     return {summary.task_id: summary for summary in summarize(records)}
 

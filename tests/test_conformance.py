@@ -16,6 +16,8 @@ from dataops_env.evaluation.run.games import open_game
 CATALOG = build_catalog()
 # The solver's and the shortcuts' rates need many seeds, and each environment's tests have them.
 CHECKS = ("floor", "ceiling", "determinism", "snapshots", "schemas", "secrecy")
+# One episode of these takes seconds, and their own tests play every split.
+SLOW = ("dbt_medium", "dbt_hard")
 
 pytestmark = pytest.mark.parametrize("task", CATALOG.tasks, ids=lambda task: task.id)
 
@@ -24,6 +26,8 @@ pytestmark = pytest.mark.parametrize("task", CATALOG.tasks, ids=lambda task: tas
 def sample_of(task):
     """An episode from each split, and a starter's worked example."""
     places = [{"split": split, "index": 7} for split in task.splits] + [{}] * task.starter
+    if task.id in SLOW:
+        places = places[-1:]
     resets = [{"task_id": task.id, "reward_mode": "outcome", **place} for place in places]
     return Sample(CATALOG, [CATALOG.prepare(reset) for reset in resets])
 

@@ -25,7 +25,10 @@ def test_help_imports_no_heavy_library():
 
 def test_tasks_lists_every_task_and_table(tmp_path):
     listed = [line.split()[0] for line in dataops("tasks", table_flag(tmp_path)).out.splitlines()]
-    assert listed[2:] == [*(task.id for task in build_catalog().tasks), "table:cities"]
+    # A table keeps the place that it had in the first release, before the later families' tasks.
+    later = ["dbt_small", "dbt_medium", "dbt_hard"]
+    first = [task.id for task in build_catalog().tasks if task.id not in later]
+    assert listed[2:] == [*first, "table:cities", *later]
 
 
 def test_json_has_exactly_the_documented_shape():
