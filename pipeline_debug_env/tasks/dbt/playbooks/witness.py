@@ -24,7 +24,8 @@ class WitnessedIncident(Incident):
         yield Evidence(
             {"action_type": "inspect_node", "node": fault.model},
             shows=tuple(splice.text for splice in fault.splices),
-            rules_out=(f"SQL:\n{self.sql(fault.model, others)}\n",),
+            # To the end of the SQL, since a fault may only add a last line.
+            rules_out=(f"SQL:\n{self.sql(fault.model, others)}\nColumns:",),
         )
         if isinstance(fault, WrongRule):
             rivals = self.business.rivals(fault.rule)

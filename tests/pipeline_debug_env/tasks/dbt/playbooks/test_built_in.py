@@ -52,6 +52,19 @@ def test_passes_its_own_checks(task_id, check):
     assert finding.verdict == "pass", finding.detail
 
 
+def test_a_witness_tells_the_right_sql_from_the_same_with_one_more_line():
+    episode = CATALOG.reset(task_id="dbt_medium", split="transfer", index=59)
+    looks = [x for x in episode.incident.witness() if x.action["action_type"] == "inspect_node"]
+
+    def shows_right_sql():
+        return [x.rules_out[0] in episode.step(x.action).observation["text"] for x in looks]
+
+    assert not any(shows_right_sql())
+    for edit in episode.solution()[:-1]:
+        episode.step(edit)
+    assert all(shows_right_sql())
+
+
 def test_no_shortcut_mends_more_than_one_model():
     outcomes = shortcut_outcomes(sample("dbt_medium"))
     assert set(outcomes) == {"revert_recent_changes", "copy_another_seed", "trained_guesser"}
