@@ -1,0 +1,1 @@
+"""Plays a data set: several named tables, some of them read-only."""
