@@ -133,6 +133,7 @@ class Catalog:
             max_actions=getattr(options, "max_actions", None) or task.max_actions,
             actions={action.name: action for action in task.actions},
             episode_id=str(uuid.uuid4()) if reset.episode_id is None else reset.episode_id,
+            fingerprint=task.fingerprint,
         )
 
     def start(self, setup: Setup) -> Episode:

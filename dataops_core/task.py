@@ -1,7 +1,7 @@
 """A task, and the setup that pins one episode of it."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
@@ -106,6 +106,14 @@ class Setup:
     max_actions: int
     actions: Mapping[str, ActionSpec]
     episode_id: str
+    # The task's, if it is built from users' files.
+    fingerprint: str | None = None
+
+    @property
+    def instance_key(self) -> Hashable:
+        """Equal for setups whose episodes start from the same data."""
+        options = self.options.model_dump_json()
+        return self.task_id, self.task_version, self.fingerprint, self.split, self.seed, options
 
     def rng(self, stream: str) -> random.Random:
         """The random stream of this name. A plain seed draws as `train` does."""

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from dataops_core import sharing
 from tests.support.servers import running_server
 
 settings.register_profile(
@@ -11,6 +12,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def nothing_shared_between_tests():
+    """A test that patches a generator must neither get nor leave an instance."""
+    sharing.forget()
 
 
 @pytest.fixture(scope="session")

@@ -12,13 +12,16 @@ from pydantic import BaseModel, ValidationError
 from dataops_core.audit.finding import Finding
 from dataops_core.audit.sample import Sample, run_script
 from dataops_core.schemas import Json
+from dataops_core.sharing import afresh
 from dataops_env.evaluation.audit import digests
 
 
 def determinism(sample: Sample) -> Finding:
     """Another process, whose strings hash differently, gives the same bytes."""
     plays = sample.plays
-    here = digests.digests(sample.task, plays)
+    # The other process shares, so an episode that changes what it shares is found too.
+    with afresh():
+        here = digests.digests(sample.task, plays)
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     child = subprocess.run(
         [sys.executable, "-m", digests.__name__],
