@@ -2,7 +2,7 @@
 
 An episode dies with its socket. So after a drop this connects again, replays the reset and the
 answered actions, and checks every answer. Only then does it send the action that had no answer,
-which therefore counts once.
+which therefore counts once. An action that a time limit stopped is replayed as stopped.
 """
 
 import asyncio
@@ -22,7 +22,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from websockets.frames import CloseCode
 from websockets.protocol import State
 
-from dataops_core.episode import Step
+from dataops_core.episode import Step, recorded
 from dataops_core.schemas import Json
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 3.0
@@ -129,6 +129,8 @@ class Connection:
             answer = _data(frame)
             if kind == "reset":
                 self._played, self._socket_has_episode = [], True
+            if kind == "step" and _step(answer).interrupted:
+                message = json.dumps({"type": kind, "data": recorded(data or {}, _step(answer))})
             if kind in ("reset", "step"):
                 self._played.append((message, _digest(frame)))
             return answer
@@ -165,7 +167,9 @@ class Connection:
             self._drop()
             cause = "the server answered differently"
             try:
-                _data(frame)
+                if _step(_data(frame)).interrupted:
+                    # It passed before, so it may again when the server is less busy.
+                    raise _Unreachable(f"Action {position} met a time limit in its replay.")
             except ServerError as error:
                 if error.code in ("CAPACITY_REACHED", "SERVER_BUSY"):
                     raise _Unreachable(error.message) from None

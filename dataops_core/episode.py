@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from dataops_core import clock
 from dataops_core.actions import parse_action
 from dataops_core.errors import InvalidAction
 from dataops_core.schemas import Json
 from dataops_core.task import Setup
 
 INVALID_PREFIX = "Invalid action: "
+_OUT_OF_ACTIONS = " Out of actions!"
 
 
 @dataclass(slots=True)
@@ -25,6 +27,30 @@ class Step:
     @property
     def was_invalid(self) -> bool:
         return str(self.observation["last_action_result"]).startswith(INVALID_PREFIX)
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether a time limit or a crash refused the action, which a second run need not do."""
+        return _interruption(self.observation["last_action_result"]) is not None
+
+
+def recorded(action: Mapping[str, Any], answer: "Step | str") -> Mapping[str, Any]:
+    """The action as it is kept for `Episode.replay`: the same object, unless it was interrupted.
+
+    Args:
+        action: What was played.
+        answer: Its step, or that step's `text`.
+    """
+    text = answer if isinstance(answer, str) else answer.observation["last_action_result"]
+    message = _interruption(text)
+    return action if message is None else clock.marked(action, message)
+
+
+def _interruption(text: str) -> str | None:
+    if not text.startswith(INVALID_PREFIX):
+        return None
+    message = text.removeprefix(INVALID_PREFIX).partition(_OUT_OF_ACTIONS)[0]
+    return message if clock.is_interruption(message) else None
 
 
 @dataclass(slots=True)
@@ -76,6 +102,7 @@ class Episode(ABC):
             over = Effect("The episode is over. Reset to start another.")
             return self._observe(over, over.message, 0.0)
         try:
+            clock.raise_if_marked(action)
             effect = self._apply(*parse_action(action, self.setup.actions))
         except InvalidAction as error:
             effect = Effect(f"{INVALID_PREFIX}{error}", reward=self.INVALID_ACTION_REWARD)
@@ -84,6 +111,18 @@ class Episode(ABC):
             self._finish(effect)
         text = f"{effect.message}\n{effect.detail}" if effect.detail else effect.message
         return self._observe(effect, text, self._reward(effect))
+
+    def replay(self, action: Mapping[str, Any]) -> Step:
+        """Play an action again, with the answer that it had, however busy this machine is.
+
+        Args:
+            action: What `recorded` gave.
+        """
+        with clock.replaying():
+            step = self.step(action)
+        if step.interrupted and recorded(action, step)["metadata"] != action.get("metadata"):
+            raise clock.ReplayInterrupted(step.observation["last_action_result"])
+        return step
 
     def state(self) -> Json:
         setup = self.setup
@@ -138,7 +177,7 @@ class Episode(ABC):
             "split": self.setup.split,
             "task_version": self.setup.task_version,
         }
-        cause = "" if effect.ends else " Out of actions!"
+        cause = "" if effect.ends else _OUT_OF_ACTIONS
         effect.message = f"{effect.message}{cause} {self._summary(self.grade)}"
 
     def _reward(self, effect: Effect) -> float:

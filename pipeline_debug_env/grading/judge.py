@@ -1,10 +1,10 @@
 """Judges a fix by rerunning the pipeline on rows that the agent never saw."""
 
 import math
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dataops_core.clock import Interrupted
 from dataops_core.engines.results import RowLimit
 from dataops_core.errors import InvalidAction
 from pipeline_debug_env.dag.pipeline import Incident, Repair, Row, Table, Value
@@ -23,24 +23,23 @@ _TOLERANCE = 1e-9
 
 
 class Fix:
-    """An agent's SQL for a node. All its runs together get the CPU time of one statement."""
+    """An agent's SQL for a node."""
 
     def __init__(self, node: str, sql: str) -> None:
         self.node = node
         self._sql = sql
-        self._spent = 0.0
 
     def rows(self, run: Run) -> Table:
         """What it gives in place of its node. Raises `InvalidAction` if it does not run."""
         hidden = (*HIDDEN_TABLES, *run.pipeline.downstream(self.node))
-        started = time.thread_time()
         try:
-            result = run.database.select(self._sql, hidden, _FIX_LIMIT, self._spent)
+            result = run.database.select(self._sql, hidden, _FIX_LIMIT)
+        except Interrupted:
+            raise
         except InvalidAction as error:
             raise InvalidAction(
                 f"{error} (A fix cannot read its own node or one downstream.)"
             ) from None
-        self._spent += time.thread_time() - started
         if result.cut:
             raise InvalidAction("The fix gives far too many rows. Check its joins.")
         names = [name.lower() for name in result.columns]
@@ -82,6 +81,9 @@ def _apply_fix(run: Run, fix: Fix) -> bool:
     """Rebuilds the run from the fix's rows. Returns False if the fix gives none that are usable."""
     try:
         rows = fix.rows(run)
+    except Interrupted:
+        # No grade may depend on the machine's speed.
+        raise
     except InvalidAction:
         # The message could quote an unseen row, so it goes no further.
         return False

@@ -5,7 +5,8 @@ from contextlib import closing
 from itertools import zip_longest
 
 from dataops_core.catalog import Catalog
-from dataops_core.episode import Episode
+from dataops_core.clock import ReplayInterrupted
+from dataops_core.episode import Episode, recorded
 from dataops_core.errors import UsageError, shown
 from dataops_env.evaluation.logs.record import Record
 from dataops_env.evaluation.run.player import check_files
@@ -19,6 +20,8 @@ def difference(catalog: Catalog, record: Record) -> str | None:
             return next(_differences(catalog, episode, record), None)
     except UsageError as error:
         return f"it cannot be reset: {error}"
+    except ReplayInterrupted as error:
+        return f"a step that passed is now stopped. {error}"
 
 
 def _differences(catalog: Catalog, episode: Episode, record: Record) -> Iterator[str]:
@@ -32,7 +35,7 @@ def _differences(catalog: Catalog, episode: Episode, record: Record) -> Iterator
     for number, (action, reward, text) in enumerate(steps, 1):
         if episode.done:
             yield f"it ends before step {number}"
-        step = episode.step(action)
+        step = episode.replay(recorded(action, text))
         if step.reward != reward:
             yield f"step {number}'s reward was {reward} and is now {step.reward}"
         yield from _text_differences(f"step {number}'s text", text, step.observation["text"])

@@ -100,9 +100,7 @@ def large_table():
     return CATALOG.reset(task_id="clean_large", seed=1, domain="customers")
 
 
-def test_passes_over_every_column_of_a_large_table_fit_the_budget(monkeypatch):
-    # The counted budget is what is tested. The clock behind it depends on the machine.
-    monkeypatch.setattr("dataops_core.engines.sqlite.budget._SECONDS_PER_CHECK", 60)
+def test_passes_over_every_column_of_a_large_table_fit_the_budget():
     episode = large_table()
     columns = episode.export()[0][1:]
     layouts = "'%d/%m/%Y', '%m/%d/%Y', '%b %d, %Y', '%d %B %Y', '%d.%m.%Y', '%Y/%m/%d', '%Y-%m-%d'"

@@ -1,13 +1,12 @@
 import copy
 import itertools
 import json
-from types import SimpleNamespace
 
 import pytest
 
+from dataops_core.clock import TimedOut
 from dataops_core.engines.quoting import quote_text
-from dataops_core.engines.sqlite import database
-from dataops_core.engines.sqlite.budget import Meter
+from dataops_core.engines.sqlite.database import Database
 from pipeline_debug_env.dag.pipeline import Table
 from pipeline_debug_env.dag.runner import Run
 from pipeline_debug_env.grading import judge
@@ -71,18 +70,17 @@ def test_a_right_output_from_another_node_does_not_count():
     assert (grade["outcome"], grade["score"], grade["distance"]) == (0, 0.5, 1)
 
 
-def test_the_runs_of_a_fix_share_one_statements_time(monkeypatch):
-    def metered(budget):
-        allowed.append(budget.cpu_seconds)
-        return Meter(budget)
+def test_a_time_limit_on_unseen_rows_decides_no_grade(monkeypatch):
+    def select(*arguments):
+        if next(runs) == 1:
+            raise TimedOut.advising()
+        return real(*arguments)
 
-    allowed = []
-    clock = itertools.count(step=0.1)
-    monkeypatch.setattr(judge, "time", SimpleNamespace(thread_time=lambda: next(clock)))
-    monkeypatch.setattr(database, "Meter", metered)
-    assert submit("paid", RIGHT_SQL).reward == 1
-    # Today's rows, two loads that hide the fault and three that show it.
-    assert allowed == pytest.approx([allowed[0] - 0.1 * run for run in range(6)])
+    runs, real = itertools.count(), Database.select
+    monkeypatch.setattr(Database, "select", select)
+    episode = repair_episode()
+    assert step(episode, "submit_fix", "paid", RIGHT_SQL).interrupted
+    assert step(episode, "submit_fix", "paid", RIGHT_SQL).reward == 1
 
 
 def test_an_error_on_unseen_rows_is_not_shown():

@@ -6,6 +6,7 @@ from dataclasses import replace
 import apsw
 import pytest
 
+from dataops_core.clock import TimedOut
 from dataops_core.engines.quoting import quote_text
 from dataops_core.engines.results import RowLimit
 from dataops_core.engines.sqlite import MAX_SQL_CHARS, Change, Database
@@ -115,9 +116,29 @@ def test_too_much_sql_is_refused(database):
 def test_the_clock_stops_slow_instructions(database, monkeypatch):
     hurried = replace(Budget.of(0, 0, 0), cpu_seconds=0.05)
     monkeypatch.setattr(Budget, "of", lambda *_: hurried)
-    with pytest.raises(InvalidAction, match="too long"):
+    with pytest.raises(TimedOut, match="too long"):
         run(database, f"UPDATE t SET a = ({ENDLESS} SELECT sum(length(upper({LONG} || n))) FROM r)")
     assert database.select("SELECT a FROM t WHERE id = 1").rows == [("v 1",)]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [("n", "too many steps"), ("length(regexp_replace(squeeze_spaces(n), '^1', ''))", "cost too")],
+)
+def test_counted_work_earns_its_time(database, monkeypatch, call, message):
+    """The clock here follows the counts, as on a machine five times slower than ours."""
+
+    def seconds():
+        meter = database._meter
+        if meter is None:
+            return 0
+        budget = meter._budget
+        steps, work = budget.instructions - meter._instructions, budget.work - meter._work
+        return 5 * (steps * 0.1e-6 + work * 1e-6)
+
+    monkeypatch.setattr("dataops_core.engines.sqlite.budget._cpu_clock", lambda: seconds)
+    with pytest.raises(InvalidAction, match=message):
+        database.select(f"{ENDLESS} SELECT sum({call}) FROM r")
 
 
 def test_select_cannot_write(database):
