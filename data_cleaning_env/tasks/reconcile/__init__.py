@@ -1,0 +1,1 @@
+"""Reconcile a fact table with trusted summaries and dated reference tables."""
