@@ -36,6 +36,21 @@ class CleaningActionFields(ActionFields):
     offset: int | None = Field(default=None, description="how many rows to skip")
     limit: int | None = Field(default=None, description="how many rows, up to 100")
     sql: str | None = Field(default=None, description="one SELECT, UPDATE or DELETE on records")
+    table: str | None = Field(default=None, description="a table's name, where a task has several")
+
+
+class ColumnListing(Part):
+    name: str
+    type: str = Field(description="INTEGER, REAL or TEXT")
+    note: str
+
+
+class TableListing(Part):
+    name: str
+    description: str
+    writable: bool
+    rows: int = Field(description="How many it has now")
+    columns: list[ColumnListing]
 
 
 class KindTally(Part):
@@ -65,6 +80,7 @@ class CleaningObservationFields(ObservationFields):
     total_issues: int | None = Field(description="Outside classic, null until the end")
     issues_fixed: int | None = Field(description="Outside classic, null until the end")
     current_score: float | None = Field(description="Outside classic, null until the end")
+    tables: list[TableListing] | None = Field(default=None, description="Where a task has several")
     query_result: QueryResult | None = Field(default=None, description="After a SELECT")
     profile: Json | None = Field(default=None, description="After profile_column")
     grade: CleaningGrade | None = Field(default=None, description="Null until the end")

@@ -21,7 +21,7 @@ def read_table(listing: Json) -> Generator[Json, Json, DataTable]:
     rows: list[DataRow] = []
     name = quote_name(listing["name"])
     while len(rows) < listing["rows"]:
-        answer = yield run_sql(f"SELECT * FROM {name} LIMIT -1 OFFSET {len(rows)}")
+        answer = yield run_sql(f"SELECT * FROM {name} NOT INDEXED LIMIT -1 OFFSET {len(rows)}")
         rows += map(tuple, answer["query_result"]["rows"])
     columns = tuple(Column(each["name"], each["type"], each["note"]) for each in listing["columns"])
     return DataTable(listing["name"], columns, rows, listing["writable"], listing["description"])

@@ -1,6 +1,6 @@
 """The actions that cleaning tasks offer, and how the built-in agents write them."""
 
-from functools import partial
+from dataclasses import replace
 
 from data_cleaning_env.schemas import CleaningActionFields
 from dataops_core.actions import ActionSpec
@@ -9,7 +9,18 @@ from dataops_core.schemas import Json
 MOST_ROWS_VIEWED = 100
 DEFAULT_ROWS_VIEWED = 20
 
-_action = partial(ActionSpec.of, CleaningActionFields)
+
+def _action(
+    name: str,
+    description: str,
+    required: tuple[str, ...] = (),
+    optional: tuple[str, ...] = (),
+    heavy: bool = False,
+) -> ActionSpec:
+    """A task on one table refuses `table`, as it does any unknown argument."""
+    action = ActionSpec.of(CleaningActionFields, name, description, required, optional, heavy=heavy)
+    return replace(action, known_keys=action.known_keys - {"table"})
+
 
 STARTER_ACTIONS = (
     _action("fix_field", "Set one cell.", ("record_id", "field_name", "new_value")),

@@ -115,7 +115,7 @@ def _write(table: Table, change: Change) -> Write:
 def report(table: Table, write: Write) -> tuple[str, str]:
     """A message and a few samples. Call it before the write is applied."""
     if write.deleted:
-        rows = [[at + 1, *table.row(at)] for at in _spread(write.deleted)]
+        rows = [[at + 1, *table.row(at)] for at in spread(write.deleted)]
         samples = rows_text(["id", *table.columns], rows, _SAMPLE_CHARS)
         return f"Deleted {counted(len(write.deleted), 'row')}.", f"Among them:\n{samples}"
     if not write.edits:
@@ -127,10 +127,10 @@ def report(table: Table, write: Write) -> tuple[str, str]:
         message += f" That blanked {counted(blanked, 'cell')}."
     lines = (
         f"record {at + 1}, {shortened(table.columns[column], 60)}: {quoted(old)} -> {quoted(new)}"
-        for at, column, old, new in _spread(write.edits)
+        for at, column, old, new in spread(write.edits)
     )
     return message, "\n".join(["Among them:", *lines])
 
 
-def _spread(items: list[ItemT]) -> list[ItemT]:
+def spread(items: list[ItemT]) -> list[ItemT]:
     return items[:: max(1, len(items) // _SAMPLES)][:_SAMPLES]

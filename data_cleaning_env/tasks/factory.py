@@ -1,13 +1,16 @@
-"""Makes a task from a generator of dirty tables."""
+"""Makes a task from a generator of dirty tables, or of data sets."""
 
 from functools import partial
 
 from pydantic import Field
 
 from data_cleaning_env.play.actions import ALL_ACTIONS
+from data_cleaning_env.play.datasets.actions import DATASET_ACTIONS
+from data_cleaning_env.play.datasets.episode import start_dataset
 from data_cleaning_env.play.episode import CleaningEpisode
+from data_cleaning_env.records.dataset import GenerateDataset
 from data_cleaning_env.records.instance import Generate
-from dataops_core.task import Options, Setup, Split, Task
+from dataops_core.task import SPLITS, Options, Setup, Split, Task
 
 ENVIRONMENT = "data_cleaning"
 
@@ -40,6 +43,35 @@ def cleaning_task(
         actions=ALL_ACTIONS,
         reward_modes=("outcome", "shaped"),
         start=partial(_start, generate, difficulty),
+        options=options,
+        splits=splits,
+    )
+
+
+def dataset_task(
+    *,
+    id: str,
+    name: str,
+    difficulty: str,
+    description: str,
+    max_actions: int,
+    generate: GenerateDataset,
+    options: type[Options] = Options,
+    splits: tuple[Split, ...] = SPLITS,
+    version: int = 1,
+) -> Task:
+    """A task on several tables. The episodes of a seed share what `generate` gives."""
+    return Task(
+        id=id,
+        name=name,
+        environment=ENVIRONMENT,
+        difficulty=difficulty,
+        description=description,
+        version=version,
+        max_actions=max_actions,
+        actions=DATASET_ACTIONS,
+        reward_modes=("outcome", "shaped"),
+        start=partial(start_dataset, generate, difficulty),
         options=options,
         splits=splits,
     )

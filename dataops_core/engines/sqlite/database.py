@@ -1,10 +1,10 @@
 """An in-memory database, with a trusted connection and a guarded way to run an agent's SQL."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import ClassVar, Protocol, Self, TypeVar
 
 import apsw
 
@@ -12,7 +12,7 @@ from dataops_core.engines.quoting import quote_name
 from dataops_core.engines.results import Row, RowLimit, Rows
 from dataops_core.engines.sqlite.budget import Budget, Meter
 from dataops_core.engines.sqlite.builtins import Builtins
-from dataops_core.engines.sqlite.helpers import HELPERS, Calls
+from dataops_core.engines.sqlite.helpers import HELPERS, Calls, Helper
 from dataops_core.engines.sqlite.policy import Policy
 from dataops_core.engines.sqlite.syntax import check_nothing_follows, checked_statement
 from dataops_core.errors import InvalidAction
@@ -27,6 +27,13 @@ _SHORT_VALUE_BYTES = 4000
 _LONG_VALUE_BYTES = 2_000_000
 _LONG_VALUE_PROGRAM = 50_000
 _LEAST_ROW_BYTES = 150
+
+
+class Recorder(Protocol):
+    def record(self, write: apsw.PreUpdate) -> None: ...
+
+
+RecorderT = TypeVar("RecorderT", bound=Recorder)
 
 
 @dataclass(slots=True)
@@ -58,6 +65,8 @@ class Change:
 class Database:
     """Holds the process's SQLite lock until it is closed: keep an idle one as `serialize()`."""
 
+    _HELPERS: ClassVar[tuple[Helper, ...]] = HELPERS
+
     def __init__(self, image: bytes | None = None, size: int | None = None) -> None:
         """Opens a database in memory.
 
@@ -71,7 +80,7 @@ class Database:
         self._builtins = Builtins(self._charge)
         _SQLITE_LOCK.acquire()
         try:
-            self.connection = _connect(image)
+            self.connection = _configured(self._connect(image))
         except BaseException:
             _SQLITE_LOCK.release()
             raise
@@ -115,7 +124,7 @@ class Database:
             limit: The most rows and characters that a result may have.
             spent: Seconds of CPU time that earlier runs have used, and that this one goes without.
         """
-        return self._untrusted(sql, Policy(hidden), limit, spent)[0]
+        return self._untrusted(sql, Policy(hidden), limit, Change, spent)[0]
 
     def run(
         self, sql: str, table: str, protected: Iterable[str] = (), limit: RowLimit = _DEFAULT_LIMIT
@@ -128,24 +137,39 @@ class Database:
             protected: Columns that it may not update.
             limit: The most rows and characters that a result may have.
         """
-        rows, change = self._untrusted(sql, Policy(writable=table, protected=protected), limit)
+        policy = Policy(writable=table, protected=protected)
+        rows, change = self._untrusted(sql, policy, limit, Change)
         return rows if change is None else change
 
+    def _connect(self, image: bytes | None) -> apsw.Connection:
+        connection = apsw.Connection(":memory:")
+        if image:
+            connection.deserialize("main", image)
+        return connection
+
+    def _budget(self, sql: str) -> Budget:
+        return Budget.of(self._size or self.size(), self._bytes(), len(sql))
+
     def _untrusted(
-        self, sql: str, policy: Policy, limit: RowLimit, spent: float = 0.0
-    ) -> tuple[Rows, Change | None]:
-        sql = checked_statement(sql, may_write=policy.writable is not None)
+        self,
+        sql: str,
+        policy: Policy,
+        limit: RowLimit,
+        recorder: Callable[[], RecorderT],
+        spent: float = 0.0,
+    ) -> tuple[Rows, RecorderT | None]:
+        sql = checked_statement(sql, policy.keywords)
         connection = self.connection
-        budget = Budget.of(self._size or self.size(), self._bytes(), len(sql))
+        budget = self._budget(sql)
         self._meter = meter = Meter(replace(budget, cpu_seconds=budget.cpu_seconds - spent))
         self._builtins.guard_dates(connection)
         calls = Calls(self._charge)
-        for helper in HELPERS:
+        for helper in self._HELPERS:
             helper.install(connection, calls)
         try:
             try:
                 with self._guarded(policy, meter, {apsw.SQLITE_LIMIT_LENGTH: _SHORT_VALUE_BYTES}):
-                    return self._execute(sql, limit)
+                    return self._execute(sql, limit, recorder())
             except apsw.TooBigError:
                 # Long values are rare, so only they pay for metering SQLite's text searches.
                 self._builtins.guard_searches(connection)
@@ -154,7 +178,7 @@ class Database:
                     apsw.SQLITE_LIMIT_VDBE_OP: _LONG_VALUE_PROGRAM,
                 }
                 with self._guarded(policy, meter, limits):
-                    return self._execute(sql, limit)
+                    return self._execute(sql, limit, recorder())
         except (apsw.Error, MemoryError, UnicodeError) as error:
             raise InvalidAction(_explained(error, policy, meter)) from None
         finally:
@@ -182,9 +206,11 @@ class Database:
             if connection.in_transaction:
                 connection.execute(ending)
 
-    def _execute(self, sql: str, limit: RowLimit) -> tuple[Rows, Change | None]:
+    def _execute(
+        self, sql: str, limit: RowLimit, writes: RecorderT
+    ) -> tuple[Rows, RecorderT | None]:
         columns: list[str] = []
-        change: Change | None = None
+        change: RecorderT | None = None
 
         def prepared(cursor: apsw.Cursor, statement: str, _: object) -> bool:
             nonlocal change
@@ -194,7 +220,6 @@ class Database:
                 change = None if cursor.is_readonly else writes
             return True
 
-        writes = Change()
         self.connection.preupdate_hook(writes.record)
         with closing(self.connection.cursor()) as cursor:
             cursor.exec_trace = prepared
@@ -206,10 +231,7 @@ class Database:
             self._meter.charge(work)
 
 
-def _connect(image: bytes | None) -> apsw.Connection:
-    connection = apsw.Connection(":memory:")
-    if image:
-        connection.deserialize("main", image)
+def _configured(connection: apsw.Connection) -> apsw.Connection:
     connection.drop_modules(None)
     connection.pragma("temp_store", "memory")
     # Otherwise a misspelt "column" is silently read as a string.
@@ -223,6 +245,8 @@ def _explained(error: Exception, policy: Policy, meter: Meter) -> str:
         return f"The statement was stopped: {meter.stopped}"
     if isinstance(error, MemoryError | apsw.NoMemError):
         return "The statement was stopped: out of memory. Make it smaller, or do less at once."
+    if isinstance(error, apsw.FullError):
+        return "There is no room for that. Drop a scratch table or an index, or keep less."
     if isinstance(error, UnicodeError):
         return "The statement holds or makes text that is not valid UTF-8."
     if isinstance(error, apsw.BindingsError):

@@ -32,6 +32,16 @@ class Calls:
         self._patterns: dict[str, tuple[Any, int]] = {}
         self._layouts: set[str] = set()
         self._characters: dict[tuple[str, str], dict[str, str]] = {}
+        self._sets: dict[str, frozenset[str]] = {}
+
+    def remembered(self, split: Callable[[str], frozenset[str]], text: str) -> frozenset[str]:
+        """A text's set of parts. In a join each text is met many times, and split only once."""
+        if text not in self._sets:
+            self.charge(4 + len(text) // 3)
+            if len(self._sets) == _MOST_ANSWERS_KEPT:
+                self._sets.clear()
+            self._sets[text] = split(text)
+        return self._sets[text]
 
     def regexp_like(self, text: str, pattern: str, flags: str = "") -> bool:
         return self._search(text.encode(), _flagged(pattern, flags)) is not None
@@ -254,4 +264,8 @@ HELPERS = (
 
 def helper_help() -> str:
     """The helpers, one a line, for a brief."""
-    return "\n".join(f"- {each.signature}: {each.description}" for each in HELPERS)
+    return described(HELPERS)
+
+
+def described(helpers: tuple[Helper, ...]) -> str:
+    return "\n".join(f"- {each.signature}: {each.description}" for each in helpers)
