@@ -132,7 +132,7 @@ class DatasetEpisode(Episode):
         values = [value for (value,) in result.as_json()["rows"]]
         found = profile(shortened(column, 100), ("" if v is None else str(v) for v in values))
         found["nulls"] = values.count(None)
-        message = "{column}: {rows} rows, {blanks} blank ({nulls} NULL), {distinct} distinct other values."
+        message = "{column}: {rows} rows, {blanks} blank ({nulls} NULL), {distinct} other values."
         return Effect(message.format_map(found), profile_text(found), fields={"profile": found})
 
     def _run_sql(self, sql: str) -> Effect:

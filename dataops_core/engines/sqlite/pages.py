@@ -47,6 +47,12 @@ class _File:
     def xFileSize(self) -> int:
         return self._pages.count * PAGE_BYTES
 
+    def xSectorSize(self) -> int:
+        return PAGE_BYTES
+
+    def xDeviceCharacteristics(self) -> int:
+        return 0
+
     def xFileControl(self, operation: int, pointer: int) -> bool:
         return False
 

@@ -1,7 +1,6 @@
 """Given tables, some of them writable, and the scratch objects that an agent makes beside them."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -32,7 +31,6 @@ _EXTRA_INSTRUCTIONS = 90_000_000
 _EXTRA_WORK = 5_000_000
 # Past the largest rowid, SQLite picks the next one at random.
 _LARGEST_ID = 2**53
-_LITERAL = re.compile(r"[+-]?[0-9.]+|'(?:[^']|'')*+'|NULL|TRUE|FALSE", re.IGNORECASE)
 _DEFAULT_LIMIT = RowLimit()
 
 
@@ -137,7 +135,6 @@ class Workspace(Database):
         if action == apsw.SQLITE_CREATE_VIEW:  # SQLite would first look into it when it is used
             self.read(f"SELECT * FROM {quote_name(name)} LIMIT 0")
         elif action == apsw.SQLITE_CREATE_TABLE:
-            self._check_defaults(name)
             writes.count = self.count(name)
             writes.scratch_message = f"{policy.scratch_message} with {writes.count:,} rows"
         return writes
@@ -177,12 +174,6 @@ class Workspace(Database):
                 f"have {MOST_DEFINITION_CHARS:,} characters in all. Drop one, or keep long lists "
                 "of values in a table."
             )
-
-    def _check_defaults(self, table: str) -> None:
-        """SQLite asks no authorizer about a default, which could read the clock or be random."""
-        columns = self.connection.execute(f"PRAGMA table_xinfo({quote_name(table)})")
-        if not all(_LITERAL.fullmatch(column[4] or "NULL") for column in columns.fetchall()):
-            raise InvalidAction("A column's DEFAULT must be a plain number, string or NULL.")
 
 
 def _schema_size(database: Database) -> tuple[int, int]:
