@@ -21,7 +21,7 @@ _SQL = (
     "In SQL, a statement is all or nothing, and a cell takes only its column's type or NULL. A "
     "writable table's id is a handle that means nothing and cannot be changed; leave it out of an "
     "INSERT. Your own tables, views and indexes (on read-only tables too) last for the episode, "
-    "up to {objects} of them and {room} MiB. A statement has about 100 million of SQLite's steps "
+    "up to {objects} of them and {room} MiB. A statement has about 200 million of SQLite's steps "
     "and half a million calls of the functions below, so narrow a join by an equality before you "
     "compare pairs. A result shows about 8,000 characters. Where rows are shown, a value that "
     "could be misread is a JSON string, and those outer quotes are not in the cell. Beside "

@@ -18,6 +18,7 @@ from data_cleaning_env.records.dataset import (
 from data_cleaning_env.records.display import counted, rows_text, shortened
 from dataops_core.engines.quoting import quote_name
 from dataops_core.engines.results import RowLimit, Rows, rows_shown
+from dataops_core.engines.sqlite.pages import PAGE_BYTES
 from dataops_core.engines.sqlite.workspace import Base, Workspace
 from dataops_core.episode import Effect, Episode
 from dataops_core.errors import InvalidAction, listed, shown
@@ -30,6 +31,7 @@ _QUERY_CHARS = 8_000
 _PROFILED = RowLimit(rows=1_000_000, chars=50_000_000)
 # A writable table may hold twice the rows of the whole data set, and this many.
 _SPARE_ROWS = 10_000
+_USUAL_SCRATCH_BYTES = 2**19
 
 
 class Loaded(NamedTuple):
@@ -37,6 +39,8 @@ class Loaded(NamedTuple):
 
     instance: DatasetInstance
     base: Base
+    # About how much of the image the writable tables take.
+    writable_bytes: int
 
 
 def start_dataset(generate: GenerateDataset, difficulty: str, setup: Setup) -> "DatasetEpisode":
@@ -45,7 +49,10 @@ def start_dataset(generate: GenerateDataset, difficulty: str, setup: Setup) -> "
 
 def _loaded(generate: GenerateDataset, setup: Setup) -> Loaded:
     instance = generate(setup)
-    return Loaded(instance, load(instance.tables))
+    base = load(instance.tables)
+    cells = {table.name: len(table.rows) * len(table.columns) for table in instance.tables}
+    writable = sum(cells[table.name] for table in instance.tables if table.writable)
+    return Loaded(instance, base, len(base.image) * writable // max(1, sum(cells.values())))
 
 
 class DatasetEpisode(Episode):
@@ -73,6 +80,11 @@ class DatasetEpisode(Episode):
 
     def hidden_values(self) -> list[str]:
         return list(self.instance.hidden_values)
+
+    def memory_bytes(self) -> int:
+        """Its changed pages, and from the start enough to rewrite the writable tables."""
+        expected = self._shared.value.writable_bytes + _USUAL_SCRATCH_BYTES
+        return max(expected, len(self._pages.changed) * PAGE_BYTES)
 
     def writable_rows(self) -> TableRows:
         """The writable tables as they stand."""

@@ -32,16 +32,8 @@ class Calls:
         self._patterns: dict[str, tuple[Any, int]] = {}
         self._layouts: set[str] = set()
         self._characters: dict[tuple[str, str], dict[str, str]] = {}
-        self._sets: dict[str, frozenset[str]] = {}
-
-    def remembered(self, split: Callable[[str], frozenset[str]], text: str) -> frozenset[str]:
-        """A text's set of parts. In a join each text is met many times, and split only once."""
-        if text not in self._sets:
-            self.charge(4 + len(text) // 3)
-            if len(self._sets) == _MOST_ANSWERS_KEPT:
-                self._sets.clear()
-            self._sets[text] = split(text)
-        return self._sets[text]
+        # What another module's helper keeps from call to call, by its name.
+        self.kept: dict[str, Any] = {}
 
     def regexp_like(self, text: str, pattern: str, flags: str = "") -> bool:
         return self._search(text.encode(), _flagged(pattern, flags)) is not None

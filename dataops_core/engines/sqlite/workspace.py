@@ -27,8 +27,8 @@ MOST_DEFINITION_CHARS = 200_000
 _MIB = 2**20
 _LEAST_ROOM = 16 * _MIB
 # Matching compares pairs of rows, so it needs more than a pass over a table of the same size does.
-_EXTRA_INSTRUCTIONS = 90_000_000
-_EXTRA_WORK = 5_000_000
+_EXTRA_INSTRUCTIONS = 188_000_000
+_EXTRA_WORK = 7_000_000
 # Past the largest rowid, SQLite picks the next one at random.
 _LARGEST_ID = 2**53
 _DEFAULT_LIMIT = RowLimit()
