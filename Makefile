@@ -1,7 +1,10 @@
 BASE_PYTHON ?= python3
 VENV := .venv
 PYTHON := $(VENV)/bin/python
-PIP_INSTALL := $(PYTHON) -m pip install --quiet --constraint constraints.txt
+# Installs into the venv $(1). With UV=path/to/uv, that does it, in a fraction of the time.
+INSTALL = $(if $(UV),$(UV) pip install --python $(1),$(1)/bin/python -m pip install --no-compile) --quiet
+NEW_VENV = $(BASE_PYTHON) -m venv $(if $(UV),--without-pip)
+PIP_INSTALL = $(call INSTALL,$(VENV)) --constraint constraints.txt
 PACKAGES := dataops_core data_cleaning_env pipeline_debug_env dataops_env
 SPACE := build/space
 
@@ -42,16 +45,16 @@ $(VENV)/installed-ci: $(VENV)/installed
 install-old-client: $(VENV)/old-client/installed
 
 $(VENV)/old-client/installed:
-	$(BASE_PYTHON) -m venv $(VENV)/old-client
-	$(VENV)/old-client/bin/python -m pip install --quiet --no-compile openenv-core==0.3.0
+	$(NEW_VENV) $(VENV)/old-client
+	$(call INSTALL,$(VENV)/old-client) openenv-core==0.3.0
 	touch $@
 
 # dbt is no dependency of ours: the import runs the user's own, and its tests run this one.
 install-dbt: $(VENV)/dbt/installed
 
 $(VENV)/dbt/installed:
-	$(BASE_PYTHON) -m venv $(VENV)/dbt
-	$(VENV)/dbt/bin/python -m pip install --quiet --no-compile 'dbt-core==1.11.*' 'dbt-duckdb==1.12.*' \
+	$(NEW_VENV) $(VENV)/dbt
+	$(call INSTALL,$(VENV)/dbt) 'dbt-core==1.11.*' 'dbt-duckdb==1.12.*' \
 		"$$(grep '^duckdb==' constraints.txt)"
 	touch $@
 
