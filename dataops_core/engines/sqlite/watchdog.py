@@ -15,6 +15,12 @@ class Watchdog:
     def __init__(self) -> None:
         self._reset()
 
+    def _reset(self) -> None:
+        self._lock = threading.Lock()
+        self._has_thread = False
+        self._check: Callable[[], None] | None = None
+        self._idle_checks = 0
+
     def watch(self, check: Callable[[], None]) -> None:
         with self._lock:
             if not self._has_thread:
@@ -25,12 +31,6 @@ class Watchdog:
         """The check is not running when this returns, and will not run again."""
         with self._lock:
             self._check = None
-
-    def _reset(self) -> None:
-        self._lock = threading.Lock()
-        self._has_thread = False
-        self._check: Callable[[], None] | None = None
-        self._idle_checks = 0
 
     def _run(self) -> None:
         while True:
