@@ -45,8 +45,8 @@ async def ask(socket, message):
 
 
 @contextlib.asynccontextmanager
-async def sessions(server, count):
-    sockets = await asyncio.gather(*(dial(server) for _ in range(count)))
+async def sessions(server, count, **options):
+    sockets = await asyncio.gather(*(dial(server, **options) for _ in range(count)))
     try:
         yield sockets
     finally:
@@ -58,8 +58,14 @@ def _processes(server):
     return [parent, *parent.children(recursive=True)]
 
 
+def tree_cpu_seconds(parent):
+    """Of a process and all that it started, whether they still run or were waited for."""
+    processes = [parent, *parent.children(recursive=True)]
+    return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+
 def cpu_seconds(server):
-    return sum(sum(process.cpu_times()[:2]) for process in _processes(server))
+    return tree_cpu_seconds(psutil.Process(server.process.pid))
 
 
 def memory_bytes(server):

@@ -14,7 +14,7 @@ def running_stock_server(factory):
 def _stock(environment, action):
     from openenv.core.env_server import create_app
 
-    return create_app(environment, action, environment.observation_type, max_concurrent_envs=128)
+    return create_app(environment, action, environment.observation_type, max_concurrent_envs=1024)
 
 
 def cleaning():
