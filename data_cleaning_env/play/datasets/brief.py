@@ -1,11 +1,17 @@
 """The text of a reset on several tables."""
 
+import re
+
+import apsw
+
 from data_cleaning_env.records.dataset import Column, DatasetInstance, DataTable
 from data_cleaning_env.records.display import counted, rows_text
+from dataops_core.engines.quoting import quote_name
 from dataops_core.engines.sqlite.helpers import described
 from dataops_core.engines.sqlite.workspace import MOST_SCRATCH_OBJECTS, WORKSPACE_HELPERS
 from dataops_core.errors import listed
 
+_PLAIN_NAME = re.compile(r"[^\W\d]\w*")
 _FIRST_ROWS = 3
 _FIRST_WRITABLE_ROWS = 5
 # For the first rows of all tables together, and the least and the most for one table's.
@@ -48,8 +54,9 @@ def _table(table: DataTable, chars: int) -> str:
     access = "writable" if table.writable else "read-only"
     if table.writable and table.editable is not None:
         access = f"you may only update {listed(table.editable)}"
+    size = counted(len(table.rows), "row")
     lines = [
-        f"Table {table.name} ({counted(len(table.rows), 'row')}, {access}). {table.description}",
+        f"Table {_in_sql(table.name)} ({size}, {access}). {table.description}",
         f"Columns: {', '.join(map(_column, table.columns))}",
     ]
     if first := table.rows[: _FIRST_WRITABLE_ROWS if table.writable else _FIRST_ROWS]:
@@ -58,4 +65,9 @@ def _table(table: DataTable, chars: int) -> str:
 
 
 def _column(column: Column) -> str:
-    return f"{column.name} {column.type}" + (f" ({column.note})" if column.note else "")
+    return f"{_in_sql(column.name)} {column.type}" + (f" ({column.note})" if column.note else "")
+
+
+def _in_sql(name: str) -> str:
+    is_plain = _PLAIN_NAME.fullmatch(name) and name.upper() not in apsw.keywords
+    return name if is_plain else quote_name(name)

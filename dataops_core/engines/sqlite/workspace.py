@@ -136,7 +136,8 @@ class Workspace(Database):
             self.read(f"SELECT * FROM {quote_name(name)} LIMIT 0")
         elif action == apsw.SQLITE_CREATE_TABLE:
             writes.count = self.count(name)
-            writes.scratch_message = f"{policy.scratch_message} with {writes.count:,} rows"
+            writes.scratch_message = f"{policy.scratch_message} with {writes.count:,} row"
+            writes.scratch_message += "" if writes.count == 1 else "s"
         return writes
 
     def count(self, table: str) -> int:

@@ -1,11 +1,13 @@
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 
 from data_cleaning_env.agents.datasets import read_tables
 from data_cleaning_env.grading.tallies import outcome
-from data_cleaning_env.records.dataset import Assessment, Tally
+from data_cleaning_env.play.datasets.brief import brief
+from data_cleaning_env.records.dataset import ID, Assessment, Column, DataTable, Tally
 from data_cleaning_env.schemas import CleaningObservationFields
 from dataops_core.agent import Oracle, ScriptedAgent, play
 from tests.support.toy_dataset import CATALOG, LINKS, ORDERS, PRODUCTS, rows, sql, start
@@ -21,6 +23,14 @@ def test_the_brief_lists_each_table_and_what_may_be_done_to_it():
     assert "Table orders (3 rows, writable)." in text
     assert "Table links (2 rows, you may only update sku)." in text
     assert "up to 100 of them and 16 MiB" in text
+
+
+def test_the_brief_writes_a_name_as_sql_needs_it():
+    columns = (ID, *(Column(name, "TEXT") for name in ("größe", "group", 'a "b"', "2nd")))
+    odd = replace(start().instance, tables=(DataTable("order lines", columns, [], True),))
+    text = brief(odd, "", "order lines", 2**20)
+    assert 'Table "order lines" (0 rows, writable).' in text
+    assert 'id INTEGER, größe TEXT, "group" TEXT, "a ""b""" TEXT, "2nd" TEXT' in text
 
 
 def test_noop_has_0_and_the_oracle_1_in_observations_that_fit_the_schema():

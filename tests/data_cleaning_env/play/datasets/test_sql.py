@@ -6,6 +6,7 @@ import pytest
 from data_cleaning_env.play.datasets import statements
 from data_cleaning_env.play.datasets.loading import load
 from data_cleaning_env.records.dataset import ID, Column, DataTable
+from dataops_core import datasets
 from dataops_core.engines.sqlite.workspace import MOST_SCRATCH_OBJECTS, Workspace
 from tests.support.toy_dataset import rows, sql, start
 
@@ -150,6 +151,28 @@ def test_dropping_a_table_gives_its_room_back():
 )
 def test_matching_helpers(call, answer):
     assert rows(start(), f"SELECT {call}") == [[answer]]
+
+
+def test_two_lists_of_3000_real_foods_can_be_matched_within_the_limits():
+    foods = random.Random(0).sample(datasets.load("usda_sr26", "food").rows, 3000)
+    names = [(key, food[2]) for key, food in enumerate(foods, 1)]
+    cut = [(key, " ".join(word[:6] for word in name.upper().split())) for key, name in names]
+    columns = (ID, Column("name", "TEXT"))
+    base = load([DataTable("a", columns, names), DataTable("b", columns, cut, writable=True)])
+    with Workspace(base, base.unchanged()) as workspace:
+        for side in "ab":
+            words = f"SELECT DISTINCT {side}.id, value AS word FROM {side}, json_each(words(name))"
+            workspace.execute(f"CREATE TABLE words_{side} AS {words}")
+        found = workspace.execute("""
+            WITH rare AS (SELECT word FROM words_a GROUP BY 1 HAVING count(*) < 25),
+            pairs AS (
+                SELECT DISTINCT x.id AS a_id, y.id AS b_id
+                FROM rare JOIN words_a x USING (word) JOIN words_b y USING (word)
+            )
+            SELECT b_id, a_id, max(similarity(a.name, b.name))
+            FROM pairs JOIN a ON a.id = a_id JOIN b ON b.id = b_id GROUP BY b_id
+        """)
+    assert sum(ours == theirs for ours, theirs, _ in found.rows) > 1800
 
 
 def test_rewrite_reaches_any_rows_exactly(monkeypatch):
