@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from data_cleaning_env.grading import tallies
 from data_cleaning_env.grading.ledger import Ledger, Verdict
 from dataops_core.schemas import Json
 
@@ -117,6 +118,7 @@ def grading() -> Json:
                 "start). Damage is the false positives and the wrong cells given another wrong "
                 "value. In a user's pair, a column with more damage than fixes has a share of 0."
             ),
+            "dataset_outcome": tallies.FORMULA,
         },
         "weights": {"easy_medium": WITHOUT_DUPLICATES._asdict(), "hard": WITH_DUPLICATES._asdict()},
         "classic_rewards": {

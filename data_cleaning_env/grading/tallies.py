@@ -12,9 +12,9 @@ MOST_MISSES = 10
 _MISS_CHARS = 400
 
 FORMULA = (
-    "max(0, mean over the kinds of (right - wrong) / items - other damage / all items). Wrong "
-    "counts wrong answers, and sound data that a guess at that kind damaged. Items that the "
-    "visible tables do not settle count neither way."
+    "On several tables: max(0, mean over the kinds of (right - wrong) / items - other damage / "
+    "all items). Wrong counts wrong answers, and sound data that a guess at that kind damaged. "
+    "Items that the visible tables do not settle count neither way."
 )
 
 

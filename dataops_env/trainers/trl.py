@@ -1,12 +1,13 @@
 """Classes for the `environment_factory` of TRL's `GRPOTrainer`. TRL itself is not imported."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import or_
 from types import GenericAlias, MethodType, NoneType
 from typing import Any, ClassVar
 
+from data_cleaning_env.play.actions import ALL_ACTIONS
 from data_cleaning_env.spec import SPEC as DATA_CLEANING
 from dataops_core.actions import ActionSpec, Argument, merged_actions
 from dataops_core.catalog import Catalog, ResetArguments
@@ -61,11 +62,13 @@ class _Tools:
     _task: ClassVar[Task | None] = None
 
     def __init_subclass__(
-        cls, spec: EnvironmentSpec | None = None, task: Task | None = None
+        cls,
+        spec: EnvironmentSpec | None = None,
+        task: Task | None = None,
+        actions: Sequence[ActionSpec] = (),
     ) -> None:
-        actions: Iterable[ActionSpec] = ()
         if spec is not None:
-            cls._environment, actions = spec.name, all_actions(spec)
+            cls._environment, actions = spec.name, actions or all_actions(spec)
         elif task is not None:
             cls._environment, cls._task, actions = task.environment, task, task.actions
         for action in actions:
@@ -190,8 +193,8 @@ def tools_for(task: Task | str) -> type[_Tools]:
     return TaskTools
 
 
-class DataCleaningTools(_Tools, spec=DATA_CLEANING):
-    """Data cleaning, with a method for each action."""
+class DataCleaningTools(_Tools, spec=DATA_CLEANING, actions=ALL_ACTIONS):
+    """Data cleaning on one table, with a method for each action. For data sets, see `tools_for`."""
 
 
 class PipelineDebugTools(_Tools, spec=PIPELINE_DEBUG):

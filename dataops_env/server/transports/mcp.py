@@ -1,8 +1,10 @@
 """/mcp: actions as JSON-RPC tools, on the sessions that OpenEnv's tooling opens there."""
 
+from contextlib import suppress
+
 from fastapi import APIRouter, Request, Response
 
-from dataops_core.actions import merged_actions
+from dataops_core.actions import ActionSpec, merged_actions
 from dataops_core.catalog import Catalog
 from dataops_core.errors import listed, shown
 from dataops_core.schemas import Json
@@ -74,14 +76,13 @@ async def _result(service: Service, catalog: Catalog, method: str, params: Json)
         case "ping":
             return {}
         case "tools/list":
-            actions = merged_actions(action for task in catalog.tasks for action in task.actions)
             tools = [
                 {
                     "name": each.name,
                     "description": each.description,
                     "inputSchema": each.parameters(),
                 }
-                for each in actions
+                for each in await _actions(service, catalog, params.get("session_id"))
             ]
             return {"tools": tools}
         case "tools/call":
@@ -103,6 +104,18 @@ async def _result(service: Service, catalog: Catalog, method: str, params: Json)
     raise Refusal(
         400, "UNKNOWN_TYPE", f"Unknown method {shown(method)}. Valid: {listed(_METHODS)}."
     )
+
+
+async def _actions(service: Service, catalog: Catalog, session_id: object) -> list[ActionSpec]:
+    """Those of every task. Where tasks differ on one, a session gets its own task's."""
+    merged = merged_actions(action for task in catalog.tasks for action in task.actions)
+    own = {}
+    if isinstance(session_id, str):
+        with suppress(Refusal):
+            state = await service.stored.state(catalog, session_id)
+            task = catalog.task(state["task_id"], state["task_version"])
+            own = {action.name: action for action in task.actions}
+    return [own.get(action.name, action) for action in merged]
 
 
 def _session_id(params: Json) -> str:

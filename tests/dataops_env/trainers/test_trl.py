@@ -2,6 +2,7 @@ import inspect
 
 import pytest
 
+from data_cleaning_env.play.actions import ALL_ACTIONS
 from dataops_core.errors import UsageError
 from dataops_env.catalog import ENVIRONMENTS, build_catalog
 from dataops_env.evaluation.llm.chat import tool_schemas
@@ -9,7 +10,7 @@ from dataops_env.trainers.rollout import all_actions
 from dataops_env.trainers.trl import DataCleaningTools, PipelineDebugTools, dataset_rows
 
 EASY = "easy_format_standardization"
-CLASSES = list(zip([DataCleaningTools, PipelineDebugTools], ENVIRONMENTS, strict=True))
+CLASSES = [(DataCleaningTools, ALL_ACTIONS), (PipelineDebugTools, all_actions(ENVIRONMENTS[1]))]
 
 
 def tools_of(environment):
@@ -28,13 +29,13 @@ def call(environment, action):
     return getattr(environment, arguments.pop("action_type"))(**arguments)
 
 
-@pytest.mark.parametrize(("tools", "spec"), CLASSES)
-def test_transformers_writes_the_same_schemas_as_the_action_models(tools, spec):
+@pytest.mark.parametrize(("tools", "actions"), CLASSES)
+def test_transformers_writes_the_same_schemas_as_the_action_models(tools, actions):
     utils = pytest.importorskip("transformers.utils", reason="needs transformers, of the trl extra")
     written = [utils.get_json_schema(method) for method in tools_of(tools())]
     for schema in written:
         schema["function"]["parameters"].setdefault("required", [])
-    assert written == tool_schemas(sorted(all_actions(spec), key=lambda action: action.name))
+    assert written == tool_schemas(sorted(actions, key=lambda action: action.name))
 
 
 @pytest.mark.parametrize("remote", [False, True], ids=["here", "remote"])
