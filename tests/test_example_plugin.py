@@ -149,5 +149,7 @@ def test_the_playground_has_a_plain_board_and_a_familys_own(served):
         visitor.choose("own_board")
         expect(visitor.shown("#own-board")).to_have_text("8 jobs")
         lite = Visitor(browser, served.url, "/lite")
-        expect(lite.page.locator("#task option")).to_have_count(6)
+        expect(lite.page.locator('#task option[value="task_1"]')).to_have_count(1)
+        offered = lite.page.locator("#task option").evaluate_all("all => all.map(o => o.value)")
+        assert not {"order_jobs", "own_board"} & set(offered)
         assert visitor.faults + lite.faults == []

@@ -107,7 +107,7 @@ export class Board {
   }
 }
 
-function profile({ column, rows, blanks, distinct, commonest, rarest, patterns, numeric }) {
+export function profile({ column, rows, blanks, distinct, commonest, rarest, patterns, numeric }) {
   const range = numeric ? ` Numbers run from ${numeric.min} to ${numeric.max}.` : "";
   return [
     h("p", {}, h("b", {}, column),
