@@ -17,7 +17,7 @@ class Field:
         decimals: The most that a REAL number has. It is compared and summed at this precision.
         note: A few words for the table's listing, such as a unit.
         money: Whether a feed could send it in minor units, or with tax.
-        units: Factors above 1 from its unit to others that a feed could use: 60 for minutes.
+        units: Factors from its unit to others that a feed could use, among `UNIT_FACTORS`.
     """
 
     name: str
@@ -62,7 +62,7 @@ class Lookup:
 
 @dataclass(frozen=True)
 class Dependency:
-    """Rows that agree on `on` agree on `column`. No table lists the values, and no brief says so.
+    """Rows that agree on `on` agree on `column`. No table lists the values.
 
     It only suggests repairs: a summary of `column` must confirm them.
     """

@@ -1,0 +1,1 @@
+"""A schema's rules and summaries, compiled to test rows."""

@@ -1,0 +1,1 @@
+"""The open data sets as fact tables with their rules. A seed draws a part of each."""

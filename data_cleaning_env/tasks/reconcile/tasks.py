@@ -1,0 +1,38 @@
+"""The task `reconcile`."""
+
+from pydantic import Field
+
+from data_cleaning_env.records.dataset import DatasetInstance
+from data_cleaning_env.tasks.factory import BudgetOptions, dataset_task
+from data_cleaning_env.tasks.reconcile.domains.flights import flights
+from data_cleaning_env.tasks.reconcile.domains.racing import racing
+from data_cleaning_env.tasks.reconcile.domains.retail import retail
+from data_cleaning_env.tasks.reconcile.faults.fault import USUAL_ROWS
+from data_cleaning_env.tasks.reconcile.instance import build
+from dataops_core.task import Setup
+
+DOMAINS = {"flights": flights, "retail": retail, "racing": racing}
+_REGULAR, _HELD_OUT = ("flights", "retail"), ("racing",)
+
+
+class ReconcileOptions(BudgetOptions):
+    rows: int = Field(USUAL_ROWS, ge=300, le=15_000, description="True rows in the fact table")
+    domain: str | None = Field(None, description="The data set: flights, retail or racing")
+
+
+def generate(setup: Setup) -> DatasetInstance:
+    options = setup.options_as(ReconcileOptions)
+    asked = None if options.domain is None else [options.domain]
+    domain = setup.rng("domain").choice(setup.pool("domain", asked, _REGULAR, _HELD_OUT))
+    return build(DOMAINS[domain](options.rows, setup.rng("data")), setup.rng("faults"))
+
+
+TASK = dataset_task(
+    id="reconcile",
+    name="Reconcile feeds",
+    difficulty="hard",
+    description="Make a table from several feeds agree with trusted totals and references.",
+    max_actions=50,
+    generate=generate,
+    options=ReconcileOptions,
+)
