@@ -16,7 +16,7 @@ jobs:
     container:
       image: python:3.11-bookworm
       options: --cap-add SYS_ADMIN --security-opt apparmor=unconfined
-    timeout-minutes: 20
+    timeout-minutes: 25
     steps:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
