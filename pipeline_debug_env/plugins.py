@@ -12,7 +12,6 @@ from dataops_core.family import Family
 from dataops_core.task import Setup, Task
 from pipeline_debug_env.dag.pipeline import Table
 from pipeline_debug_env.play.actions import DIAGNOSIS_ACTIONS, REPAIR_ACTIONS
-from pipeline_debug_env.play.investigation import Investigation
 from pipeline_debug_env.tasks.warehouse.family import FAMILY
 from pipeline_debug_env.tasks.warehouse.fault import (
     SourceFault,
@@ -25,6 +24,7 @@ from pipeline_debug_env.tasks.warehouse.fault import (
     with_steps,
 )
 from pipeline_debug_env.tasks.warehouse.incidents.discovery import all_domains, all_faults
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe
 from pipeline_debug_env.tasks.warehouse.parts.formulas import Arithmetic, Cap, Compare, OneOf, Step
 from pipeline_debug_env.tasks.warehouse.parts.models import Match, Model
 from pipeline_debug_env.tasks.warehouse.parts.sources import Field, Source
@@ -43,7 +43,7 @@ from pipeline_debug_env.tasks.warehouse.tasks import (
     TRANSFORM_FAULTS,
     Size,
     WarehouseOptions,
-    investigation,
+    investigate,
     sized_recipe,
 )
 
@@ -121,6 +121,7 @@ def warehouse_task(
     if repair and in_source:
         raise UsageError(f"A source has no SQL to repair. Leave out: {listed(in_source)}.")
     domain_names = part_names(domains, "DOMAIN", (Domain,), all_domains())
+    recipe_of = partial(_recipe, Size(nodes, decoys, repair), fault_names, domain_names, own)
     return Task(
         id=id,
         name=name,
@@ -131,7 +132,7 @@ def warehouse_task(
         max_actions=max_actions,
         actions=REPAIR_ACTIONS if repair else DIAGNOSIS_ACTIONS,
         reward_modes=("outcome",),
-        start=partial(_start, Size(nodes, decoys, repair), fault_names, domain_names, own),
+        start=partial(investigate, recipe_of),
         options=WarehouseOptions,
     )
 
@@ -149,13 +150,13 @@ def warehouse_family(name: str, tasks: Sequence[Task], **fields: Any) -> Family:
     return replace(FAMILY, name=name, tasks=tuple(tasks), **fields)
 
 
-def _start(
+def _recipe(
     size: Size,
     faults: tuple[str, ...],
     domains: tuple[str, ...],
     own: tuple[str, ...],
     setup: Setup,
-) -> Investigation:
+) -> Recipe:
     options = setup.options_as(WarehouseOptions)
     domain = None if options.domain is None else [options.domain]
     recipe = sized_recipe(
@@ -164,4 +165,4 @@ def _start(
         faults=setup.pool("fault", options.faults, faults, ()),
         domains=setup.pool("domain", domain, domains, ()),
     )
-    return investigation(setup, replace(recipe, own=own))
+    return replace(recipe, own=own)

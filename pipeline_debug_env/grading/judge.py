@@ -1,14 +1,14 @@
 """Judges a fix by rerunning the pipeline on rows that the agent never saw."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from dataops_core.clock import Interrupted
 from dataops_core.engines.results import RowLimit
 from dataops_core.errors import InvalidAction
-from pipeline_debug_env.dag.pipeline import Incident, Repair, Row, Table, Value
-from pipeline_debug_env.dag.runner import Run
+from pipeline_debug_env.dag.pipeline import Incident, Pipeline, Repair, Row, Table, Value
+from pipeline_debug_env.dag.runner import Run, Snapshot
 
 # The schema lists tables in the order that they were rebuilt, which would give the root away.
 HIDDEN_TABLES = ("sqlite_master",)
@@ -49,29 +49,46 @@ class Fix:
         return Table(tuple(places), rows)
 
 
-def repairs(incident: Incident, repair: Repair, fix: Fix) -> bool:
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """An unseen load, built with the root's right SQL."""
+
+    snapshot: Snapshot
+    root: Table
+    output: Table
+    # Whether the fault changes the output of this load.
+    has_symptom: bool
+
+
+def trial(incident: Incident, repair: Repair, number: int) -> Trial | None:
+    """None if even the right SQL does not build on this load."""
+    root, output = incident.root, incident.pipeline.output
+    with Run(incident.pipeline, repair.unseen_sources(number)) as run:
+        broken = _table(run, output)
+        run.apply(nodes=[replace(incident.pipeline[root], sql=repair.right_sql)])
+        right_node, right_output = _table(run, root), _table(run, output)
+        if right_node is None or right_output is None:
+            return None
+        has_symptom = not same_rows(right_output, broken)
+        return Trial(run.snapshot(), right_node, right_output, has_symptom)
+
+
+def repairs(pipeline: Pipeline, fix: Fix, trials: Callable[[int], Trial | None]) -> bool:
     """Whether a fix of the root gives the right rows, there and in the output, on unseen loads.
 
     Loads are drawn until the fault has shown on several, since any fix passes one where it hides.
     """
-    root, output = incident.root, incident.pipeline.output
-    right = replace(incident.pipeline[root], sql=repair.right_sql)
     loads_with_symptom = 0
-    for number in range(_MAX_LOADS):
-        with Run(incident.pipeline, repair.unseen_sources(number)) as run:
-            broken = _table(run, output)
-            run.apply(nodes=[right])
-            right_node, right_output = _table(run, root), _table(run, output)
-            if right_node is None or right_output is None:
-                continue
+    for each in filter(None, map(trials, range(_MAX_LOADS))):
+        with Run(pipeline, each.snapshot) as run:
             # The output alone would pass junk in any column or row that it does not depend on.
             if not (
                 _apply_fix(run, fix)
-                and same_rows(right_node, _table(run, root))
-                and same_rows(right_output, _table(run, output))
+                and same_rows(each.root, _table(run, fix.node))
+                and same_rows(each.output, _table(run, pipeline.output))
             ):
                 return False
-        loads_with_symptom += not same_rows(right_output, broken)
+        loads_with_symptom += each.has_symptom
         if loads_with_symptom == _LOADS_WITH_SYMPTOM:
             break
     return loads_with_symptom > 0
@@ -109,6 +126,8 @@ def same_rows(expected: Table, actual: Table | None) -> bool:
         return False
     if len(actual.rows) != len(expected.rows):
         return False
+    if actual == expected:
+        return True
     places = [actual.columns.index(name) for name in expected.columns]
     # Rows are paired by their exact values first: sorting by noisy numbers could pair them wrongly.
     unmatched: dict[Row, list[Row]] = {}

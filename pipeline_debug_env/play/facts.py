@@ -1,12 +1,12 @@
 """What a run shows of one node: its rows, its actual columns and its tests' results."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 import orjson
 
 from dataops_core.schemas import Json
-from pipeline_debug_env.dag.pipeline import Node, Pipeline, Value
-from pipeline_debug_env.dag.runner import Run, Snapshot
+from pipeline_debug_env.dag.pipeline import Node, Value
+from pipeline_debug_env.dag.runner import Run
 
 _TYPE_NAMES = {int: "INTEGER", float: "REAL", str: "TEXT"}
 
@@ -59,25 +59,3 @@ def _profile(name: str, values: Sequence[Value]) -> Json:
 def without_noise(row: Sequence[Value]) -> list[Value]:
     """0.1 + 0.2 as 0.3."""
     return [float(f"{value:.12g}") if isinstance(value, float) else value for value in row]
-
-
-class SnapshotFacts(Mapping[str, bytes]):
-    """Each node's facts, worked out only when it is visited."""
-
-    def __init__(self, pipeline: Pipeline, snapshot: Snapshot, sample_rows: int) -> None:
-        self._pipeline = pipeline
-        self._snapshot = snapshot
-        self._sample_rows = sample_rows
-        self._known: dict[str, bytes] = {}
-
-    def __getitem__(self, name: str) -> bytes:
-        if name not in self._known:
-            with Run(self._pipeline, self._snapshot) as run:
-                self._known[name] = node_facts(run, self._pipeline[name], self._sample_rows)
-        return self._known[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._pipeline.nodes)
-
-    def __len__(self) -> int:
-        return len(self._pipeline)

@@ -1,42 +1,89 @@
 """An episode on a generated warehouse, which adds queries, histories and fixes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 
 from dataops_core.engines.results import RowLimit, render_rows
 from dataops_core.episode import Effect
 from dataops_core.errors import InvalidAction
 from dataops_core.schemas import Json
+from dataops_core.sharing import Shared
 from dataops_core.task import Setup
 from pipeline_debug_env.dag.pipeline import History, Incident, Repair
 from pipeline_debug_env.dag.runner import Run, Snapshot
 from pipeline_debug_env.grading import judge
 from pipeline_debug_env.play import text
 from pipeline_debug_env.play.episode import PipelineEpisode
-from pipeline_debug_env.play.facts import SnapshotFacts, without_noise
+from pipeline_debug_env.play.facts import node_facts, without_noise
 
 SAMPLE_ROWS = 6
 QUERY_LIMIT = RowLimit(rows=200, chars=50_000)
+# An episode's own objects, its grade included.
+_EPISODE_BYTES = 4_000
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """What the episodes of a seed share. It must pickle."""
+
+    incident: Incident
+    # Today's run.
+    snapshot: Snapshot
+    # Builds every node's history.
+    histories: Callable[[], Mapping[str, History]]
+    repair: Repair | None = None
+
+
+class _Facts(Mapping[str, bytes]):
+    """Each node's facts, worked out when the first episode visits it."""
+
+    def __init__(self, shared: Shared[Case]) -> None:
+        self._shared = shared
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._shared.part(("facts", name), lambda: self._read(name))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._shared.value.incident.pipeline.nodes)
+
+    def __len__(self) -> int:
+        return len(self._shared.value.incident.pipeline)
+
+    def _read(self, name: str) -> bytes:
+        case = self._shared.value
+        with Run(case.incident.pipeline, case.snapshot) as run:
+            return node_facts(run, run.pipeline[name], SAMPLE_ROWS)
 
 
 class Investigation(PipelineEpisode):
-    def __init__(
-        self,
-        setup: Setup,
-        incident: Incident,
-        snapshot: Snapshot,
-        histories: Mapping[str, History],
-        repair: Repair | None = None,
-    ) -> None:
-        super().__init__(setup, incident, SnapshotFacts(incident.pipeline, snapshot, SAMPLE_ROWS))
-        self.snapshot = snapshot
-        self.repair = repair
-        self._histories = histories
+    def __init__(self, setup: Setup, shared: Shared[Case]) -> None:
+        case = shared.value
+        super().__init__(setup, case.incident, _Facts(shared))
+        self.snapshot = case.snapshot
+        self.repair = case.repair
+        self._shared = shared
+
+    def memory_bytes(self) -> int:
+        return _EPISODE_BYTES
 
     def solution(self) -> list[Json]:
         if self.repair is None:
             return super().solution()
         sql = self.repair.right_sql
         return [{"action_type": "submit_fix", "node": self.incident.root, "sql": sql}]
+
+    def is_repaired_by(self, fix: judge.Fix) -> bool:
+        """Whether a fix of the root passes on the unseen loads."""
+        incident, repair = self.incident, self.repair
+        if repair is None:
+            return False
+
+        def trial(number: int) -> judge.Trial | None:
+            return self._shared.part(
+                ("trial", number), lambda: judge.trial(incident, repair, number)
+            )
+
+        return judge.repairs(incident.pipeline, fix, trial)
 
     def _rules(self) -> str:
         rules = f"{text.RULES} {text.WAREHOUSE_RULES}"
@@ -59,7 +106,7 @@ class Investigation(PipelineEpisode):
         return Effect(message, detail, fields={"query_result": result.as_json()})
 
     def _view_history(self, node: str) -> Effect:
-        history = self._histories[node]
+        history = self._shared.part("histories", self._shared.value.histories)[node]
         past = {
             "node": node,
             "changes": [
@@ -85,10 +132,6 @@ class Investigation(PipelineEpisode):
         # Only the seen rows can make a fix invalid, so a refusal says nothing about the truth.
         with Run(self.incident.pipeline, self.snapshot) as run:
             fix.rows(run)
-        solved = (
-            self.repair is not None
-            and node == self.incident.root
-            and judge.repairs(self.incident, self.repair, fix)
-        )
+        solved = node == self.incident.root and self.is_repaired_by(fix)
         verdict = "gives the right output" if solved else "did not repair the pipeline"
         return self._submit(node, solved, f"The fix of {node} {verdict}.")

@@ -2,6 +2,8 @@
 
 from dataops_core.agent import play
 from dataops_core.catalog import Catalog
+from dataops_core.sharing import share
+from pipeline_debug_env.play.investigation import Case, Investigation
 from pipeline_debug_env.spec import SPEC
 
 CATALOG = Catalog([SPEC])
@@ -22,3 +24,8 @@ def outcome(agent_name, task_id, **reset):
     episode = CATALOG.reset(task_id=task_id, **reset)
     finish(episode, agent_name)
     return episode.grade["outcome"]
+
+
+def investigation(setup, incident, snapshot, histories, repair=None):
+    case = Case(incident, snapshot, histories.copy, repair)
+    return Investigation(setup, share(setup, lambda _: case))

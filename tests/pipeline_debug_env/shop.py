@@ -13,8 +13,7 @@ from pipeline_debug_env.dag.pipeline import (
     Table,
 )
 from pipeline_debug_env.dag.runner import Run
-from pipeline_debug_env.play.investigation import Investigation
-from tests.pipeline_debug_env.playing import CATALOG
+from tests.pipeline_debug_env.playing import CATALOG, investigation
 
 RIGHT_SQL = "SELECT id, shop, cents / 100.0 AS amount FROM orders WHERE status = 'paid'"
 WRONG_SQL = "SELECT id, shop, cents / 100.0 AS amount FROM orders WHERE status <> 'void'"
@@ -61,4 +60,4 @@ def repair_episode():
         snapshot = run.snapshot()
     setup = CATALOG.prepare({"task_id": "pipeline_repair", "seed": 0})
     histories = dict.fromkeys(PIPELINE.nodes, HISTORY)
-    return Investigation(setup, incident, snapshot, histories, Repair(RIGHT_SQL, unseen))
+    return investigation(setup, incident, snapshot, histories, Repair(RIGHT_SQL, unseen))

@@ -1,20 +1,19 @@
 """The tasks on generated warehouses: their options, and the domains and faults that they pin."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from pydantic import Field, field_validator
 
 from dataops_core.errors import UsageError, listed, shown
+from dataops_core.sharing import share
 from dataops_core.task import SPLITS, Options, Setup, Task
-from pipeline_debug_env.dag.pipeline import Repair
 from pipeline_debug_env.play.actions import DIAGNOSIS_ACTIONS, REPAIR_ACTIONS
-from pipeline_debug_env.play.investigation import Investigation
-from pipeline_debug_env.tasks.warehouse.incidents.breach import ModelBreach
+from pipeline_debug_env.play.investigation import Case, Investigation
+from pipeline_debug_env.tasks.warehouse.incidents.case import case_of
 from pipeline_debug_env.tasks.warehouse.incidents.decoys import MOST_DECOYS
-from pipeline_debug_env.tasks.warehouse.incidents.histories import Histories
-from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe, build_scenario
-from pipeline_debug_env.tasks.warehouse.incidents.unseen_loads import UnseenLoads
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe
 from pipeline_debug_env.tasks.warehouse.planning.planner import FEWEST_NODES, MOST_NODES
 
 # Version 1 draws from these lists, in this order. A new domain or fault needs a new version.
@@ -126,16 +125,12 @@ def _fault_pool(setup: Setup, asked: list[str] | None, repair: bool) -> tuple[st
     return setup.pool("fault", asked, TRANSFORM_FAULTS, HELD_OUT_TRANSFORM_FAULTS)
 
 
-def _start(setup: Setup) -> Investigation:
-    return investigation(setup, recipe_for(setup))
+def investigate(recipe_of: Callable[[Setup], Recipe], setup: Setup) -> Investigation:
+    return Investigation(setup, share(setup, _case, recipe_of))
 
 
-def investigation(setup: Setup, recipe: Recipe) -> Investigation:
-    scenario = build_scenario(recipe)
-    repair = None
-    if recipe.repair and isinstance(scenario.root, ModelBreach):
-        repair = Repair(scenario.root.healthy.sql(), UnseenLoads(recipe))
-    return Investigation(setup, scenario.incident, scenario.snapshot, Histories(recipe), repair)
+def _case(recipe_of: Callable[[Setup], Recipe], setup: Setup) -> Case:
+    return case_of(recipe_of(setup))
 
 
 _task = partial(
@@ -144,7 +139,7 @@ _task = partial(
     version=1,
     actions=DIAGNOSIS_ACTIONS,
     reward_modes=("outcome",),
-    start=_start,
+    start=partial(investigate, recipe_for),
     options=WarehouseOptions,
     splits=SPLITS,
 )

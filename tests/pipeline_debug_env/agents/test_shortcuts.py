@@ -5,11 +5,10 @@ import pytest
 from dataops_core.agent import play
 from pipeline_debug_env.agents.shortcuts import guesser
 from pipeline_debug_env.dag.pipeline import CodeChange, History, PastRun
-from pipeline_debug_env.play.investigation import Investigation
 from pipeline_debug_env.spec import SPEC
 from scripts.pipeline_rates import win_rates
 from scripts.train_guesser import example
-from tests.pipeline_debug_env.playing import CATALOG
+from tests.pipeline_debug_env.playing import CATALOG, investigation
 
 MOST_WINS = 0.25
 RULES = [name for name in SPEC.shortcuts if name != "trained_guesser"]
@@ -39,7 +38,7 @@ def leaking(seed, root_sql="", log="", root_history=None):
     incident = replace(incident, pipeline=pipeline, error_log=quiet_log + log.format(root.name))
     histories = dict.fromkeys(pipeline.nodes, history("2026-01-01", 100))
     histories[root.name] = root_history or histories[root.name]
-    return Investigation(episode.setup, incident, episode.snapshot, histories)
+    return investigation(episode.setup, incident, episode.snapshot, histories)
 
 
 def history(changed, mean_today):

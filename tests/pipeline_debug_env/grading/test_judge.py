@@ -9,7 +9,6 @@ from dataops_core.engines.quoting import quote_text
 from dataops_core.engines.sqlite.database import Database
 from pipeline_debug_env.dag.pipeline import Table
 from pipeline_debug_env.dag.runner import Run
-from pipeline_debug_env.grading import judge
 from pipeline_debug_env.grading.judge import Fix, same_rows
 from tests.pipeline_debug_env.playing import CATALOG, step
 from tests.pipeline_debug_env.shop import RIGHT_SQL, WRONG_SQL, repair_episode
@@ -140,7 +139,7 @@ def test_on_a_warehouse_junk_in_any_column_of_the_node_fails(seed):
             for each in columns
         )
         fix = Fix(incident.root, f"SELECT {selected} FROM ({repair.right_sql})")
-        return judge.repairs(incident, repair, fix)
+        return episode.is_repaired_by(fix)
 
     assert passes()
     assert [column.name for column in columns if passes(column)] == []

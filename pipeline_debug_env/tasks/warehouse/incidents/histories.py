@@ -1,9 +1,5 @@
-"""Each node's past edits and runs, built when an episode first asks for them.
+"""Each node's past edits and runs. The runs are real: each past night is built."""
 
-They stage the scenario again from its recipe, so that an idle episode need not keep it.
-"""
-
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from pipeline_debug_env.dag.pipeline import History, PastRun, Pipeline, Table
@@ -11,37 +7,12 @@ from pipeline_debug_env.dag.runner import Run
 from pipeline_debug_env.tasks.warehouse.incidents import timeline
 from pipeline_debug_env.tasks.warehouse.incidents.breach import Breach, ModelBreach, corrupted
 from pipeline_debug_env.tasks.warehouse.incidents.discovery import all_faults
-from pipeline_debug_env.tasks.warehouse.incidents.scenario import (
-    Recipe,
-    Scenario,
-    build_scenario,
-)
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import Recipe, Scenario
 from pipeline_debug_env.tasks.warehouse.incidents.timeline import RUN_DAYS, Edit
 from pipeline_debug_env.tasks.warehouse.parts.builder import Spec
 from pipeline_debug_env.tasks.warehouse.parts.calendar import TODAY
 from pipeline_debug_env.tasks.warehouse.parts.models import Model
 from pipeline_debug_env.tasks.warehouse.parts.sources import Source
-
-
-class Histories(Mapping[str, History]):
-    """Each node's edits and runs. The runs are real: past nights are built when first asked for."""
-
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        self._by_node: dict[str, History] = {}
-
-    def __getitem__(self, node: str) -> History:
-        return self._all()[node]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._all())
-
-    def __len__(self) -> int:
-        return len(self._all())
-
-    def _all(self) -> dict[str, History]:
-        self._by_node = self._by_node or histories(self._recipe, build_scenario(self._recipe))
-        return self._by_node
 
 
 def histories(recipe: Recipe, scenario: Scenario) -> dict[str, History]:

@@ -38,7 +38,7 @@ _UNSEEN_LOADS_CHECKED = 2
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """All that decides a scenario. An idle episode keeps this, which is far smaller."""
+    """All that decides a scenario. Unlike a scenario, it pickles."""
 
     rng: Callable[[str], Random]
     domains: tuple[str, ...]
