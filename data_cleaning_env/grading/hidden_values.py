@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from data_cleaning_env.grading.ledger import Ledger
+from data_cleaning_env.grading.truth import Truth
 from dataops_core.audit.search import SearchableText
 
 # With fewer letters and digits, a value can turn up by chance.
@@ -13,15 +13,14 @@ _MIN_CHARS = 6
 _MAX_EXAMPLES = 4
 
 
-def hidden_values(ledger: Ledger, description: str) -> list[str]:
-    dirty = [ledger.start[position] for position in range(len(ledger.start))]
-    columns = [list(values) for values in zip(*dirty, strict=True)]
+def hidden_values(truth: Truth, description: str) -> list[str]:
+    columns = [column.unpack() for column in truth.start]
+    visible = SearchableText(value for row in zip(*columns, strict=True) for value in row)
     truths: list[set[str]] = [set() for _ in columns]
-    for position in range(len(dirty)):
-        for column, (truth, _) in ledger.errors_in(position).items():
-            columns[column][position] = truth
-            truths[column].add(truth)
-    visible = SearchableText(value for row in dirty for value in row)
+    for column, values in enumerate(columns):
+        for position, right, _ in truth.errors_in(column):
+            values[position] = right
+            truths[column].add(right)
     hidden = [
         value
         for values, wanted in zip(columns, truths, strict=True)

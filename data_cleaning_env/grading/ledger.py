@@ -1,11 +1,11 @@
-"""Holds the truth, and keeps count of what is fixed and damaged as each edit is made."""
+"""Keeps count of what is fixed and damaged as each edit is made."""
 
-from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
+from operator import ne
 
-from data_cleaning_env.records.instance import Instance, Row
-from data_cleaning_env.records.table import PackedRows
+from data_cleaning_env.grading.truth import Truth
+from data_cleaning_env.records.table import Table
 
 DUPLICATE_KIND = "duplicate"
 
@@ -26,44 +26,24 @@ class Verdict(Enum):
 class Ledger:
     """The counts describe the table as it stands, so work that is undone leaves no trace."""
 
-    def __init__(self, instance: Instance, start: PackedRows) -> None:
-        self.start = start
-        self._width = len(instance.columns)
-        # Each duplicate's position, with that of the record which stays.
-        self.originals = {
-            position: min(group) for group in instance.duplicates for position in sorted(group)[1:]
-        }
-        self._file_errors(instance)
-        self.cell_errors = sum(self.errors_by_kind)
-        self.fixed_by_kind = [0] * len(self.kinds)
+    def __init__(self, truth: Truth) -> None:
+        self.truth = truth
+        self.originals = truth.originals
+        self._width = len(truth.columns)
+        self.cell_errors = sum(truth.errors_by_kind)
+        self.fixed_by_kind = [0] * len(truth.kinds)
         self.cells_fixed = 0
         # Cells that were right and are wrong, and those that went from one wrong value to another.
         self.cells_broken = 0
         self.cells_miscorrected = 0
         self._damage_by_column = [0] * self._width
         self._column_of_kind = {
-            name: at for at, name in enumerate(instance.columns) if instance.kinds_are_columns
+            name: at for at, name in enumerate(truth.columns) if truth.kinds_are_columns
         }
         self.real_records_deleted = 0
         self.found: set[int] = set()
         self.false_marks: set[tuple[int, int]] = set()
         self._marked_as: dict[int, int] = {}
-
-    def _file_errors(self, instance: Instance) -> None:
-        rows, width = instance.rows, self._width
-        self.kinds = sorted({error.kind for error in instance.errors.values()})
-        numbers = {kind: number for number, kind in enumerate(self.kinds)}
-        self.errors_by_kind = [0] * len(self.kinds)
-        # For each cell, its kind's number and its truth; for a right cell, -1 and "".
-        self._kind_numbers = array("h", [-1]) * (len(rows) * width)
-        truths = [""] * len(self._kind_numbers)
-        for (position, column), (truth, kind) in instance.errors.items():
-            if position not in self.originals and truth != rows[position][column]:
-                cell = position * width + column
-                truths[cell] = truth
-                self._kind_numbers[cell] = numbers[kind]
-                self.errors_by_kind[numbers[kind]] += 1
-        self._fixes = PackedRows(truths[at : at + width] for at in range(0, len(truths), width))
 
     @property
     def issues(self) -> int:
@@ -79,11 +59,11 @@ class Ledger:
 
     @property
     def all_deleted(self) -> bool:
-        return self.real_records_deleted + len(self.originals) == len(self.start)
+        return self.real_records_deleted + len(self.originals) == self.truth.row_count
 
     def tallies(self) -> Iterator[tuple[str, int, int]]:
         """Each kind of error, how many there were, and how many are fixed."""
-        counts = zip(self.kinds, self.errors_by_kind, self.fixed_by_kind, strict=True)
+        counts = zip(self.truth.kinds, self.truth.errors_by_kind, self.fixed_by_kind, strict=True)
         for kind, errors, fixed in counts:
             if errors:
                 yield kind, errors, fixed
@@ -95,40 +75,44 @@ class Ledger:
         column = self._column_of_kind.get(kind)
         return 0 if column is None else self._damage_by_column[column] + self.real_records_deleted
 
-    def errors_in(self, position: int) -> dict[int, tuple[str, str]]:
-        """The truth and the kind of each cell of this row that was wrong at the start."""
-        numbers = self._kind_numbers[position * self._width : (position + 1) * self._width]
-        fixes = self._fixes[position]
-        return {
-            column: (fixes[column], self.kinds[number])
-            for column, number in enumerate(numbers)
-            if number >= 0
-        }
-
     def change(self, position: int, column: int, old: str, new: str) -> Verdict:
         if position in self.originals:
             return Verdict.UNGRADED
-        was = self.start[position][column]
-        kind = self._kind_numbers[position * self._width + column]
+        was = self.truth.start[column][position]
         changed = (new != was) - (old != was)
-        if kind < 0:
-            self.cells_broken += changed
-            self._damage_by_column[column] += changed
+        error = self.truth.error_at(position, column)
+        if error is None:
+            self._break(column, changed)
             return Verdict.RESTORED if new == was else Verdict.WRONG_CHANGE
-        truth = self._fixes[position][column]
-        gained = (new == truth) - (old == truth)
+        right, kind = error
+        gained = (new == right) - (old == right)
         self.cells_fixed += gained
         self.fixed_by_kind[kind] += gained
         self.cells_miscorrected += changed - gained
         self._damage_by_column[column] += changed - gained
-        return Verdict.RIGHT_FIX if new == truth else Verdict.WRONG_CHANGE
+        return Verdict.RIGHT_FIX if new == right else Verdict.WRONG_CHANGE
 
-    def delete(self, position: int, row: Row) -> Verdict:
+    def change_many(self, column: int, old: Mapping[int, str], new: Mapping[int, str]) -> None:
+        """As `change` for each position. Cells that were right at the start are counted at once."""
+        wrong = {at for at, _, _ in self.truth.errors_in(column) if at in new}
+        for position in wrong:
+            self.change(position, column, old[position], new[position])
+        sound = list(new.keys() - wrong - self.originals.keys())
+        was = self.truth.start[column].pick(sound)
+        before, after = (sum(map(ne, was, map(each.get, sound))) for each in (old, new))
+        self._break(column, after - before)
+
+    def _break(self, column: int, cells: int) -> None:
+        self.cells_broken += cells
+        self._damage_by_column[column] += cells
+
+    def delete(self, position: int, table: Table) -> Verdict:
         if position in self.originals:
             self.found.add(position)
             return Verdict.DUPLICATE_DELETED
         # The record's edits go with it: each of its cells now counts once, as deleted.
-        for column, (now, was) in enumerate(zip(row, self.start[position], strict=True)):
+        for column in filter(table.was_edited, range(self._width)):
+            now, was = table.cell(position, column), self.truth.start[column][position]
             if now != was:
                 self.change(position, column, now, was)
         self.real_records_deleted += 1

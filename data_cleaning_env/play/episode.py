@@ -3,22 +3,26 @@
 from itertools import islice
 from typing import Any
 
+import orjson
+
 from data_cleaning_env.grading import grader
 from data_cleaning_env.grading.hidden_values import hidden_values
 from data_cleaning_env.grading.ledger import Ledger, Verdict
 from data_cleaning_env.grading.review import review
+from data_cleaning_env.grading.truth import Truth
 from data_cleaning_env.play.actions import DEFAULT_ROWS_VIEWED, MOST_ROWS_VIEWED
 from data_cleaning_env.play.brief import SQL_HELP, brief
 from data_cleaning_env.play.profile import profile, profile_text
 from data_cleaning_env.play.queries import SqlCopy, report
 from data_cleaning_env.play.solution import solution
 from data_cleaning_env.records.display import counted, quoted, rows_text, shortened
-from data_cleaning_env.records.instance import Cell, Instance
-from data_cleaning_env.records.table import PackedRows, Table
+from data_cleaning_env.records.instance import Cell
+from data_cleaning_env.records.table import Table
 from dataops_core.engines.results import Rows, rows_shown
 from dataops_core.episode import Effect, Episode
 from dataops_core.errors import InvalidAction, listed, shown
 from dataops_core.schemas import Json
+from dataops_core.sharing import Shared
 from dataops_core.task import Setup
 
 _FIRST_VIEW_ROWS = 10
@@ -41,13 +45,14 @@ _FEEDBACK = {
 class CleaningEpisode(Episode):
     INVALID_ACTION_REWARD = grader.INVALID_ACTION_REWARD
 
-    def __init__(self, setup: Setup, instance: Instance, difficulty: str) -> None:
+    def __init__(self, setup: Setup, shared: Shared[Truth], difficulty: str) -> None:
         super().__init__(setup)
-        rows = PackedRows(instance.rows)
-        self._table = Table(instance.columns, rows)
-        self._ledger = Ledger(instance, rows)
-        self._sql = SqlCopy(rows.size)
-        self._description = f"{instance.description}\n{instance.dictionary}".strip()
+        truth = shared.value
+        self._shared = shared
+        self._table = Table(truth.columns, truth.start)
+        self._ledger = Ledger(truth)
+        self._sql = SqlCopy(shared)
+        self._description = truth.description
         self._difficulty = difficulty
         self._is_classic = setup.reward_mode == "classic"
         self._marks: set[tuple[int, int]] = set()
@@ -55,21 +60,23 @@ class CleaningEpisode(Episode):
         self._paid: set[Cell] = set()
         # The observation's records, by position. Edits keep them up to date.
         self._records: dict[int, Json] = {}
-        self._show(0, _FIRST_VIEW_ROWS if "view_rows" in setup.actions else len(rows))
+        self._show(0, _FIRST_VIEW_ROWS if "view_rows" in setup.actions else truth.row_count)
 
     def solution(self) -> list[Json]:
         return solution(self.setup, self._table.columns, self._ledger)
 
     def hidden_values(self) -> list[str]:
-        return hidden_values(self._ledger, self._description)
+        return hidden_values(self._ledger.truth, self._description)
 
     def export(self) -> tuple[list[str], list[list[Any]]]:
         """The header and the rows of the table as it stands, each with its id first."""
         table = self._table
-        return ["id", *table.columns], [[at + 1, *table.row(at)] for at in table.positions()]
+        return ["id", *table.columns], list(map(list, table.records([*table.positions()])))
 
     def record_at_start(self, record_id: int) -> dict[str, str]:
-        return dict(zip(self._table.columns, self._ledger.start[record_id - 1], strict=True))
+        truth = self._ledger.truth
+        values = (column[record_id - 1] for column in truth.start)
+        return dict(zip(truth.columns, values, strict=True))
 
     def marks(self) -> list[tuple[int, int]]:
         """The pairs of ids that were marked, rightly or not, each with the lower first."""
@@ -81,14 +88,15 @@ class CleaningEpisode(Episode):
 
     def _fix_field(self, record_id: int, field_name: str, new_value: str) -> Effect:
         position, column = self._position(record_id), self._column(field_name)
-        row = list(self._table.row(position))
-        old, row[column] = row[column], new_value
+        old = self._table.cell(position, column)
         cell = f"{field_name} of record {record_id}"
         if old == new_value:
             return Effect(f"Nothing changed: {cell} is already {quoted(old)}.")
-        self._table.replace(position, row)
+        self._table.set_cell(position, column, new_value)
         self._sql.touch(position)
-        verdict = self._note_edit(position, column, old, new_value)
+        if position in self._records:
+            self._records[position][field_name] = new_value
+        verdict = self._ledger.change(position, column, old, new_value)
         repeated = verdict is Verdict.RIGHT_FIX and not self._claim((position, column))
         return self._judged(f"Set {cell} to {quoted(new_value)}.", verdict, repeated)
 
@@ -129,7 +137,10 @@ class CleaningEpisode(Episode):
 
     def _profile_column(self, field_name: str) -> Effect:
         table, column = self._table, self._column(field_name)
-        found = profile(field_name, (table.row(at)[column] for at in table.positions()))
+        if table.has_deletions or table.was_edited(column):
+            found = profile(field_name, table.values(column))
+        else:
+            found = orjson.loads(self._shared.part(("profile", column), lambda: _profile_json(table, column)))
         message = "{column}: {rows} rows, {blanks} blank, {distinct} distinct other values."
         return Effect(message.format_map(found), profile_text(found), fields={"profile": found})
 
@@ -140,19 +151,19 @@ class CleaningEpisode(Episode):
             text = rows_text(result.columns, result.rows, _QUERY_CHARS, result.cut)
             return Effect(message, text, fields={"query_result": result.as_json()})
         effect = Effect(*report(self._table, result))
-        for position, row in result.changed_rows.items():
-            self._table.replace(position, row)
-        for edit in result.edits:
-            self._note_edit(*edit)
+        for column, old, new in result.edits:
+            self._table.set_cells(column, new)
+            self._ledger.change_many(column, old, new)
+            for position in self._records.keys() & new.keys():
+                self._records[position][self._table.columns[column]] = new[position]
         for position in result.deleted:
             self._delete(position)
-        self._table.compact()
         return effect
 
     def _position(self, record_id: int) -> int:
         if record_id - 1 in self._table:
             return record_id - 1
-        last = len(self._ledger.start)
+        last = self._ledger.truth.row_count
         if 1 <= record_id <= last:
             raise InvalidAction(f"Record {record_id} was deleted. Give the id of one that remains.")
         raise InvalidAction(f"There is no record {record_id}. Ids run from 1 to {last}.")
@@ -169,13 +180,8 @@ class CleaningEpisode(Episode):
         names = listed(shortened(name, 60) for name in columns)
         raise InvalidAction(f"{problem}. Set field_name to one of: {names}.")
 
-    def _note_edit(self, position: int, column: int, old: str, new: str) -> Verdict:
-        if position in self._records:
-            self._records[position][self._table.columns[column]] = new
-        return self._ledger.change(position, column, old, new)
-
     def _delete(self, position: int) -> Verdict:
-        verdict = self._ledger.delete(position, self._table.row(position))
+        verdict = self._ledger.delete(position, self._table)
         self._table.delete(position)
         self._records.pop(position, None)
         return verdict
@@ -196,10 +202,9 @@ class CleaningEpisode(Episode):
     def _show(self, offset: int, limit: int) -> None:
         table = self._table
         header = ("id", *table.columns)
-        self._records = {
-            at: dict(zip(header, (at + 1, *table.row(at)), strict=True))
-            for at in islice(table.positions(), offset, offset + limit)
-        }
+        positions = list(islice(table.positions(), offset, offset + limit))
+        records = (dict(zip(header, row, strict=True)) for row in table.records(positions))
+        self._records = dict(zip(positions, records, strict=True))
 
     def _view(self) -> tuple[list[str], list[list[object]]]:
         rows = [list(record.values()) for record in self._records.values()]
@@ -253,3 +258,8 @@ class CleaningEpisode(Episode):
     def _last_classic_reward(self, reward: float, grade: Json) -> float:
         score: float = grade["score"]
         return score
+
+
+def _profile_json(table: Table, column: int) -> bytes:
+    """As JSON, which gives each episode a copy of its own."""
+    return orjson.dumps(profile(table.columns[column], table.values(column)))

@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from heapq import nsmallest
-from operator import itemgetter
+from itertools import chain, repeat
 
 from data_cleaning_env.records.display import quoted, shortened
 from dataops_core.schemas import Json
@@ -13,7 +12,7 @@ _VALUES_LISTED = 10
 _PATTERNS_LISTED = 15
 _VALUE_CHARS = 500
 _NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,15})?")
-_LETTER_RUN = re.compile(r"([Aa])\1+")
+_UPPER_RUN, _LOWER_RUN = re.compile("AA+"), re.compile("aa+")
 
 
 class _Shapes(dict[int, str]):
@@ -27,35 +26,38 @@ class _Shapes(dict[int, str]):
 
 
 def profile(column: str, values: Iterable[str]) -> Json:
-    """Values that are equally common stand in the order of their first rows."""
+    """Values that are equally common stand in the order of their first rows. None holds a NUL."""
     counts = Counter(values)
     rows = counts.total()
     blanks = counts.pop("", 0)
-    ranked = [[shortened(value, _VALUE_CHARS), count] for value, count in counts.most_common()]
     patterns = _patterns(counts)
+    lengths = set(map(len, counts))
     return {
         "column": column,
         "rows": rows,
         "blanks": blanks,
         "distinct": len(counts),
-        "commonest": ranked[:_VALUES_LISTED],
-        "rarest": [list(entry) for entry in nsmallest(_VALUES_LISTED, ranked, key=itemgetter(1))],
+        "commonest": _listed(counts, commonest=True),
+        "rarest": _listed(counts, commonest=False),
         "distinct_patterns": len(patterns),
         "patterns": _both_ends(patterns),
-        "min_length": min(map(len, counts), default=0),
-        "max_length": max(map(len, counts), default=0),
+        "min_length": min(lengths, default=0),
+        "max_length": max(lengths, default=0),
         "numeric": _numeric(counts),
     }
 
 
+def _listed(counts: Counter[str], commonest: bool) -> list[list[str | int]]:
+    ranked = sorted(counts, key=counts.__getitem__, reverse=commonest)
+    return [[shortened(value, _VALUE_CHARS), counts[value]] for value in ranked[:_VALUES_LISTED]]
+
+
 def _patterns(counts: Counter[str]) -> list[list[str | int]]:
-    shapes = _Shapes()
-    totals: Counter[str] = Counter()
-    examples: dict[str, str] = {}
-    for value, count in counts.items():
-        pattern = _LETTER_RUN.sub(r"\1+", value.translate(shapes))
-        totals[pattern] += count
-        examples.setdefault(pattern, value)
+    # All values at once: a call costs more than a value's characters do.
+    shapes = "\0".join(counts).translate(_Shapes())
+    patterns = _LOWER_RUN.sub("a+", _UPPER_RUN.sub("A+", shapes)).split("\0") if counts else []
+    totals = Counter(chain.from_iterable(map(repeat, patterns, counts.values())))
+    examples = dict(zip(reversed(patterns), reversed(counts), strict=True))
     return [
         [shortened(pattern, _VALUE_CHARS), count, shortened(examples[pattern], _VALUE_CHARS)]
         for pattern, count in totals.most_common()
@@ -71,9 +73,9 @@ def _both_ends(patterns: list[list[str | int]]) -> list[list[str | int]]:
 
 
 def _numeric(counts: Counter[str]) -> Json | None:
-    numbers = sorted(
-        float(value) for value, n in counts.items() if _NUMBER.fullmatch(value) for _ in range(n)
-    )
+    plain = list(filter(_NUMBER.fullmatch, counts))
+    repeats = map(repeat, map(float, plain), map(counts.__getitem__, plain))
+    numbers = sorted(chain.from_iterable(repeats))
     if not numbers:
         return None
     median = numbers[(len(numbers) - 1) // 2]

@@ -22,11 +22,11 @@ _Fixes = dict[int, dict[int, str]]
 
 
 def solution(setup: Setup, columns: tuple[str, ...], ledger: Ledger) -> list[Json]:
-    fixes = {
-        position + 1: {column: truth for column, (truth, _) in errors.items()}
-        for position in range(len(ledger.start))
-        if (errors := ledger.errors_in(position))
-    }
+    by_record: _Fixes = {}
+    for column in range(len(columns)):
+        for position, truth, _ in ledger.truth.errors_in(column):
+            by_record.setdefault(position + 1, {})[column] = truth
+    fixes = dict(sorted(by_record.items()))
     duplicates = sorted(position + 1 for position in ledger.originals)
     in_bulk = ledger.issues >= setup.max_actions and "run_sql" in setup.actions
     actions = (_in_bulk if in_bulk else _one_by_one)(columns, fixes, duplicates)

@@ -4,12 +4,14 @@ from functools import partial
 
 from pydantic import Field
 
+from data_cleaning_env.grading.truth import Truth
 from data_cleaning_env.play.actions import ALL_ACTIONS
 from data_cleaning_env.play.datasets.actions import DATASET_ACTIONS
 from data_cleaning_env.play.datasets.episode import start_dataset
 from data_cleaning_env.play.episode import CleaningEpisode
 from data_cleaning_env.records.dataset import GenerateDataset
 from data_cleaning_env.records.instance import Generate
+from dataops_core.sharing import share
 from dataops_core.task import SPLITS, Options, Setup, Split, Task
 
 ENVIRONMENT = "data_cleaning"
@@ -78,4 +80,8 @@ def dataset_task(
 
 
 def _start(generate: Generate, difficulty: str, setup: Setup) -> CleaningEpisode:
-    return CleaningEpisode(setup, generate(setup), difficulty)
+    return CleaningEpisode(setup, share(setup, _truth, generate), difficulty)
+
+
+def _truth(generate: Generate, setup: Setup) -> Truth:
+    return Truth(generate(setup))

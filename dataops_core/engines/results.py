@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,9 @@ Row = tuple[Any, ...]
 
 _NUMBER_CHARS = 8
 _SEPARATOR = " | "
+# Most text that needs no quotes, and is quick to tell: ASCII words, one space apart.
+_PLAIN_WORDS = re.compile(r'(?!"|NULL)[!-{}~]++(?: [!-{}~]++)*+')
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +130,14 @@ def rows_shown(rendered: str) -> int:
 
 
 def _line(values: Sequence[object], max_cell: int, max_chars: int) -> str:
-    line = _SEPARATOR.join(_cell(value, max_cell) for value in values)
+    is_plain = _PLAIN_WORDS.fullmatch
+    cells = [
+        each
+        if type(each) is str and len(each) <= max_cell and is_plain(each)
+        else _cell(each, max_cell)
+        for each in values
+    ]
+    line = _SEPARATOR.join(cells)
     mark = "…(cut)"
     return line if len(line) <= max_chars else line[: max_chars - len(mark)] + mark
 
@@ -136,9 +147,12 @@ def _cell(value: object, most: int) -> str:
     if value is None:
         return "NULL"
     whole = str(_plain(value))
+    if type(value) in (int, float) and len(whole) <= most:
+        return whole
     text = whole[:most]
     spaced = text != text.strip() or "  " in text
     if spaced or text in ("", "NULL") or text[0] == '"' or "|" in text or not text.isprintable():
-        quoted = json.dumps(text, ensure_ascii=False)
-        text = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in quoted)
+        text = _quoted(text)
+        if not text.isprintable():
+            text = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
     return text if len(whole) <= most else f"{text}…(cut from {len(whole):,} characters)"

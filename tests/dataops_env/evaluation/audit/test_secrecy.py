@@ -64,8 +64,8 @@ def extend(monkeypatch, kind, method, extra):
 
 
 def truths(episode):
-    ledger = episode._ledger
-    return [truth for at in range(len(ledger.start)) for truth, _ in ledger.errors_in(at).values()]
+    truth = episode._ledger.truth
+    return [right for at in range(len(truth.columns)) for _, right, _ in truth.errors_in(at)]
 
 
 @pytest.mark.parametrize(
