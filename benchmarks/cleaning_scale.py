@@ -18,6 +18,7 @@ from dataops_core.catalog import Catalog
 from dataops_core.engines.quoting import quote_name
 from dataops_core.episode import INVALID_PREFIX, Episode
 from dataops_core.schemas import Json
+from dataops_core.sharing import afresh
 
 FIXES = 1_000
 # Given the number of rows, gets ready and returns the work to measure.
@@ -30,9 +31,10 @@ class Cost(NamedTuple):
 
 
 def _reset(rows: int) -> Episode:
-    episode = Catalog([SPEC]).reset(
-        task_id="clean_large", seed=0, rows=rows, reward_mode="shaped", max_actions=2 * FIXES
-    )
+    with afresh():
+        episode = Catalog([SPEC]).reset(
+            task_id="clean_large", seed=0, rows=rows, reward_mode="shaped", max_actions=2 * FIXES
+        )
     episode.opening()
     return episode
 

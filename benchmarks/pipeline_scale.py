@@ -13,10 +13,11 @@ import typer
 
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode
+from dataops_core.sharing import afresh
 from pipeline_debug_env.dag.pipeline import Pipeline, Sources
 from pipeline_debug_env.dag.runner import Run
 from pipeline_debug_env.spec import SPEC
-from pipeline_debug_env.tasks.warehouse.incidents.scenario import healthy_pipeline, stage
+from pipeline_debug_env.tasks.warehouse.incidents.scenario import build_scenario, healthy_pipeline
 from pipeline_debug_env.tasks.warehouse.tasks import recipe_for
 
 CATALOG = Catalog([SPEC])
@@ -24,7 +25,8 @@ Work = Callable[[], object]
 
 
 def _reset(seed: int, nodes: int | None = None) -> Episode:
-    episode = CATALOG.reset(task_id="pipeline_medium", seed=seed, nodes=nodes)
+    with afresh():
+        episode = CATALOG.reset(task_id="pipeline_medium", seed=seed, nodes=nodes)
     episode.opening()
     return episode
 
@@ -36,7 +38,8 @@ def _build(pipeline: Pipeline, sources: Sources) -> None:
 
 def _plain_build(seed: int) -> Work:
     """Loading that seed's rows and running each model once, with no fault, test or check."""
-    scenario = stage(recipe_for(CATALOG.prepare({"task_id": "pipeline_medium", "seed": seed})))
+    setup = CATALOG.prepare({"task_id": "pipeline_medium", "seed": seed})
+    scenario = build_scenario(recipe_for(setup))
     return partial(_build, healthy_pipeline(scenario.warehouse), scenario.sources)
 
 

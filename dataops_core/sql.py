@@ -2,7 +2,8 @@
 
 from dataops_core.engines.quoting import quote_name, quote_text
 from dataops_core.engines.results import RowLimit, Rows, render_rows, rows_shown
-from dataops_core.engines.sqlite.database import Change, Database
+from dataops_core.engines.sqlite.changes import Change
+from dataops_core.engines.sqlite.database import Database
 from dataops_core.engines.sqlite.helpers import HELPERS, helper_help
 from dataops_core.engines.sqlite.syntax import MAX_SQL_CHARS
 

@@ -4,7 +4,6 @@ python -m scripts.pipeline_rates [--episodes 300] [--split test] [--agent solver
 """
 
 import argparse
-import pickle
 from collections import Counter
 from collections.abc import Sequence
 
@@ -22,9 +21,9 @@ def win_rates(
     catalog = Catalog([SPEC])
     wins: Counter[str] = Counter()
     for index in indexes:
-        fresh = pickle.dumps(catalog.reset(task_id=task_id, split=split, index=index))
         for name in agents:
-            *_, (_, last) = play(pickle.loads(fresh), AGENTS[name]())
+            episode = catalog.reset(task_id=task_id, split=split, index=index)
+            *_, (_, last) = play(episode, AGENTS[name]())
             wins[name] += last.observation["grade"]["outcome"]
     return {name: wins[name] / len(indexes) for name in agents}
 

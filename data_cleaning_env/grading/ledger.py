@@ -1,8 +1,7 @@
 """Keeps count of what is fixed and damaged as each edit is made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from operator import ne
 
 from data_cleaning_env.grading.truth import Truth
 from data_cleaning_env.records.table import Table
@@ -36,7 +35,7 @@ class Ledger:
         # Cells that were right and are wrong, and those that went from one wrong value to another.
         self.cells_broken = 0
         self.cells_miscorrected = 0
-        self._damage_by_column = [0] * self._width
+        self.damage_by_column = [0] * self._width
         self._column_of_kind = {
             name: at for at, name in enumerate(truth.columns) if truth.kinds_are_columns
         }
@@ -73,14 +72,32 @@ class Ledger:
     def damage_to(self, kind: str) -> int:
         """The cells damaged or deleted in a kind's own column, if it has one."""
         column = self._column_of_kind.get(kind)
-        return 0 if column is None else self._damage_by_column[column] + self.real_records_deleted
+        return 0 if column is None else self.damage_by_column[column] + self.real_records_deleted
 
     def change(self, position: int, column: int, old: str, new: str) -> Verdict:
         if position in self.originals:
             return Verdict.UNGRADED
         was = self.truth.start[column][position]
+        return self._count(column, was, old, new, self.truth.error_at(position, column))
+
+    def change_many(
+        self, column: int, positions: Sequence[int], old: Sequence[str], new: Sequence[str]
+    ) -> None:
+        """As `change` for each position, with the column's errors looked up at once."""
+        errors = {at: (right, kind) for at, right, kind in self.truth.errors_in(column)}
+        start = self.truth.start[column].pick(positions)
+        broken = 0
+        for position, was, before, after in zip(positions, start, old, new, strict=True):
+            if position in errors:
+                self._count(column, was, before, after, errors[position])
+            elif position not in self.originals:
+                broken += (after != was) - (before != was)
+        self._break(column, broken)
+
+    def _count(
+        self, column: int, was: str, old: str, new: str, error: tuple[str, int] | None
+    ) -> Verdict:
         changed = (new != was) - (old != was)
-        error = self.truth.error_at(position, column)
         if error is None:
             self._break(column, changed)
             return Verdict.RESTORED if new == was else Verdict.WRONG_CHANGE
@@ -89,22 +106,12 @@ class Ledger:
         self.cells_fixed += gained
         self.fixed_by_kind[kind] += gained
         self.cells_miscorrected += changed - gained
-        self._damage_by_column[column] += changed - gained
+        self.damage_by_column[column] += changed - gained
         return Verdict.RIGHT_FIX if new == right else Verdict.WRONG_CHANGE
-
-    def change_many(self, column: int, old: Mapping[int, str], new: Mapping[int, str]) -> None:
-        """As `change` for each position. Cells that were right at the start are counted at once."""
-        wrong = {at for at, _, _ in self.truth.errors_in(column) if at in new}
-        for position in wrong:
-            self.change(position, column, old[position], new[position])
-        sound = list(new.keys() - wrong - self.originals.keys())
-        was = self.truth.start[column].pick(sound)
-        before, after = (sum(map(ne, was, map(each.get, sound))) for each in (old, new))
-        self._break(column, after - before)
 
     def _break(self, column: int, cells: int) -> None:
         self.cells_broken += cells
-        self._damage_by_column[column] += cells
+        self.damage_by_column[column] += cells
 
     def delete(self, position: int, table: Table) -> Verdict:
         if position in self.originals:
@@ -128,6 +135,10 @@ class Ledger:
             self._marked_as[high] = low
             self.found.add(high)
         return Verdict.RIGHT_MARK
+
+    def entries(self) -> int:
+        """How many positions and pairs it remembers."""
+        return len(self.found) + len(self.false_marks) + len(self._marked_as)
 
     def _lowest_joined(self, position: int) -> int:
         while position in self._marked_as:

@@ -1,6 +1,6 @@
 """What was fixed, missed and damaged. It shows the truth, so it is only for the final grade."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from heapq import merge
 from itertools import chain, compress, count, islice
 from operator import ne
@@ -22,16 +22,14 @@ def review(table: Table, ledger: Ledger) -> Json:
     """The findings come lazily and in the table's order, so only those listed are looked for."""
     truth = ledger.truth
     columns = range(len(table.columns))
-    edited = list(filter(table.was_edited, columns))
-
-    def cells(find: Callable[[Table, Truth, int], Iterator[_Finding]]) -> Iterator[_Finding]:
-        return merge(*(find(table, truth, column) for column in edited))
-
+    edited = filter(table.was_edited, columns)
+    fixed = merge(*(_fixed(table, truth, column) for column in edited))
     missed = merge(*(_missed(table, truth, column) for column in columns))
+    damaged = [_damaged(table, truth, at) for at in compress(columns, ledger.damage_by_column)]
     findings = {
-        "fixed": chain(_duplicates(table, ledger, found=True), cells(_fixed)),
+        "fixed": chain(_duplicates(table, ledger, found=True), fixed),
         "missed": chain(_duplicates(table, ledger, found=False), missed),
-        "damaged": chain(_false_marks(ledger), merge(_deleted(table, truth), cells(_damaged))),
+        "damaged": chain(_false_marks(ledger), merge(_deleted(table, truth), *damaged)),
     }
     lists = {
         name: [_entry(table, each) for each in islice(found, MOST_ENTRIES)]
@@ -72,9 +70,9 @@ def _deleted(table: Table, truth: Truth) -> Iterator[_Finding]:
 
 
 def _fixed(table: Table, truth: Truth, column: int) -> Iterator[_Finding]:
-    start, values = truth.start[column], table.column(column)
+    start = truth.start[column]
     for position, right, kind in truth.errors_in(column):
-        if values[position] == right and position in table:
+        if table.cell(position, column) == right and position in table:
             yield position, column, start[position], right, right, truth.kinds[kind]
 
 

@@ -3,7 +3,8 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
-from operator import itemgetter
+from itertools import repeat
+from operator import sub
 
 from data_cleaning_env.records.instance import Instance
 from data_cleaning_env.records.table import PackedValues
@@ -22,6 +23,7 @@ class Truth:
         "kinds",
         "kinds_are_columns",
         "originals",
+        "packed_bytes",
         "row_count",
         "start",
     )
@@ -31,9 +33,8 @@ class Truth:
         self.columns = instance.columns
         self.description = f"{instance.description}\n{instance.dictionary}".strip()
         self.row_count = len(rows)
-        self.start = tuple(
-            PackedValues(list(map(itemgetter(column), rows))) for column in range(len(self.columns))
-        )
+        self.start = tuple(map(PackedValues, zip(*rows, strict=True)))
+        self.packed_bytes = sum(map(PackedValues.memory_bytes, self.start))
         # Each duplicate's position, with that of the record which stays.
         self.originals = {
             position: min(group) for group in instance.duplicates for position in sorted(group)[1:]
@@ -66,7 +67,7 @@ class Truth:
         """The position, the true value and the kind of each wrong cell, from the top down."""
         top = column * self.row_count
         start, stop = bisect_left(self._cells, top), bisect_left(self._cells, top + self.row_count)
-        positions = (cell - top for cell in self._cells[start:stop])
+        positions = map(sub, self._cells[start:stop], repeat(top))
         values = self._values.unpack(start, stop)
         return zip(positions, values, self._kind_numbers[start:stop], strict=True)
 

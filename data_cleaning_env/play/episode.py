@@ -8,16 +8,17 @@ import orjson
 from data_cleaning_env.grading import grader
 from data_cleaning_env.grading.hidden_values import hidden_values
 from data_cleaning_env.grading.ledger import Ledger, Verdict
-from data_cleaning_env.grading.review import review
+from data_cleaning_env.grading.review import MOST_ENTRIES, review
 from data_cleaning_env.grading.truth import Truth
 from data_cleaning_env.play.actions import DEFAULT_ROWS_VIEWED, MOST_ROWS_VIEWED
 from data_cleaning_env.play.brief import SQL_HELP, brief
 from data_cleaning_env.play.profile import profile, profile_text
-from data_cleaning_env.play.queries import SqlCopy, report
+from data_cleaning_env.play.queries import report
 from data_cleaning_env.play.solution import solution
+from data_cleaning_env.play.sql_copy import SqlCopy
 from data_cleaning_env.records.display import counted, quoted, rows_text, shortened
 from data_cleaning_env.records.instance import Cell
-from data_cleaning_env.records.table import Table
+from data_cleaning_env.records.table import BYTES_PER_ENTRY, Table
 from dataops_core.engines.results import Rows, rows_shown
 from dataops_core.episode import Effect, Episode
 from dataops_core.errors import InvalidAction, listed, shown
@@ -28,6 +29,13 @@ from dataops_core.task import Setup
 _FIRST_VIEW_ROWS = 10
 _VIEW_CHARS = 16_000
 _QUERY_CHARS = 8_000
+# An episode's own objects, before any action.
+_EPISODE_BYTES = 3_000
+_GRADE_BYTES = 3_000
+_FINDING_BYTES = 420
+# A value's object and its place in a record's dict, without its characters.
+_FIELD_BYTES = 75
+_LEAST_IMAGE_BYTES = 8_192
 _HIDDEN_PROGRESS = {"total_issues": None, "issues_fixed": None, "current_score": None}
 # Only `classic` says this.
 _FEEDBACK = {
@@ -60,6 +68,10 @@ class CleaningEpisode(Episode):
         self._paid: set[Cell] = set()
         # The observation's records, by position. Edits keep them up to date.
         self._records: dict[int, Json] = {}
+        self._grade_bytes = 0
+        row_bytes = truth.packed_bytes // truth.row_count
+        self._record_bytes = _FIELD_BYTES * (len(truth.columns) + 1) + row_bytes
+        self._expected_bytes = self._expected(truth) if "run_sql" in setup.actions else 0
         self._show(0, _FIRST_VIEW_ROWS if "view_rows" in setup.actions else truth.row_count)
 
     def solution(self) -> list[Json]:
@@ -81,6 +93,27 @@ class CleaningEpisode(Episode):
     def marks(self) -> list[tuple[int, int]]:
         """The pairs of ids that were marked, rightly or not, each with the lower first."""
         return sorted(self._marks)
+
+    def memory_bytes(self) -> int:
+        """What it holds beside what its group shares, and at least what ordinary play comes to.
+
+        A server reserves this much at the reset, so that it need not refuse such play later.
+        """
+        entries = len(self._marks) + len(self._paid) + self._ledger.entries()
+        held = (
+            self._table.memory_bytes()
+            + self._sql.memory_bytes()
+            + len(self._records) * self._record_bytes
+            + self._grade_bytes
+            + 2 * BYTES_PER_ENTRY * entries
+        )
+        return _EPISODE_BYTES + max(held, self._expected_bytes)
+
+    def _expected(self, truth: Truth) -> int:
+        """Its own SQL image, a fifth of its columns rewritten, a page of records and a grade."""
+        page = min(DEFAULT_ROWS_VIEWED, truth.row_count) * self._record_bytes
+        grade = _GRADE_BYTES + _FINDING_BYTES * min(self._ledger.issues, MOST_ENTRIES)
+        return _LEAST_IMAGE_BYTES + truth.packed_bytes + page + grade
 
     def _apply(self, name: str, arguments: Json) -> Effect:
         effect: Effect = getattr(self, f"_{name}")(**arguments)
@@ -140,7 +173,8 @@ class CleaningEpisode(Episode):
         if table.has_deletions or table.was_edited(column):
             found = profile(field_name, table.values(column))
         else:
-            found = orjson.loads(self._shared.part(("profile", column), lambda: _profile_json(table, column)))
+            at_start = self._shared.part(("profile", column), lambda: _profile_json(table, column))
+            found = orjson.loads(at_start)
         message = "{column}: {rows} rows, {blanks} blank, {distinct} distinct other values."
         return Effect(message.format_map(found), profile_text(found), fields={"profile": found})
 
@@ -151,11 +185,12 @@ class CleaningEpisode(Episode):
             text = rows_text(result.columns, result.rows, _QUERY_CHARS, result.cut)
             return Effect(message, text, fields={"query_result": result.as_json()})
         effect = Effect(*report(self._table, result))
-        for column, old, new in result.edits:
-            self._table.set_cells(column, new)
-            self._ledger.change_many(column, old, new)
-            for position in self._records.keys() & new.keys():
-                self._records[position][self._table.columns[column]] = new[position]
+        for column, positions, old, new in result.edits:
+            self._table.set_cells(column, positions, new)
+            self._ledger.change_many(column, positions, old, new)
+            for position in self._records.keys() & positions:
+                value = self._table.cell(position, column)
+                self._records[position][self._table.columns[column]] = value
         for position in result.deleted:
             self._delete(position)
         return effect
@@ -245,7 +280,11 @@ class CleaningEpisode(Episode):
 
     def _grade(self) -> Json:
         grade = grader.grade(self._ledger, self.actions_taken, self.setup.max_actions)
-        return {**grade, "review": review(self._table, self._ledger)}
+        grade["review"] = found = review(self._table, self._ledger)
+        self._grade_bytes = _GRADE_BYTES + _FINDING_BYTES * (
+            len(found["fixed"]) + len(found["missed"]) + len(found["damaged"])
+        )
+        return grade
 
     def _finish(self, effect: Effect) -> None:
         super()._finish(effect)
@@ -262,4 +301,6 @@ class CleaningEpisode(Episode):
 
 def _profile_json(table: Table, column: int) -> bytes:
     """As JSON, which gives each episode a copy of its own."""
-    return orjson.dumps(profile(table.columns[column], table.values(column)))
+    text = orjson.dumps(profile(table.columns[column], table.values(column)))
+    # orjson's result keeps the spare room of its buffer, and a copy does not.
+    return bytes(memoryview(text))

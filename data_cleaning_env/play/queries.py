@@ -1,38 +1,36 @@
-"""`run_sql`: a copy of the table in SQLite, and what an agent's statement did to it."""
+"""What an agent's UPDATE or DELETE did to the table, and the report that says so."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
 from dataclasses import dataclass
-from itertools import chain, compress, repeat
-from operator import countOf, itemgetter, ne
+from itertools import compress
+from operator import ne
 from typing import NamedTuple, TypeVar
 
 import apsw
 
-from data_cleaning_env.grading.truth import Truth
-from data_cleaning_env.play.indexes import indexed
 from data_cleaning_env.records.display import counted, quoted, rows_text, shortened
 from data_cleaning_env.records.table import Table
 from dataops_core.engines.quoting import quote_name
-from dataops_core.engines.results import Rows
-from dataops_core.engines.sqlite import Change, Database
+from dataops_core.engines.sqlite.changes import Touched
+from dataops_core.engines.sqlite.database import NOT_UTF8
 from dataops_core.errors import InvalidAction
-from dataops_core.sharing import Shared
 
 ItemT = TypeVar("ItemT")
 
 TABLE_NAME = "records"
-# Over an episode, UPDATEs may add twice the table's first size and this many characters.
-_SPARE_CHARS = 4_000_000
 _SAMPLES = 5
 _SAMPLE_CHARS = 2_000
+# Reading a whole column takes as long as looking up one in so many of its rows.
+_ROWS_PER_LOOKUP = 4
 
 
 class Edits(NamedTuple):
-    """The cells of one column that a statement changed, by position and in that order."""
+    """The cells of one column that a statement changed, from the top down."""
 
     column: int
-    old: dict[int, str]
-    new: dict[int, str]
+    positions: list[int]
+    old: list[str]
+    new: list[str]
 
 
 @dataclass(slots=True)
@@ -43,130 +41,66 @@ class Write:
     edits: list[Edits]
     deleted: list[int]
 
-
-class _Image(NamedTuple):
-    data: bytes
-    # What budgets follow: the size at the first statement, so that swelling the table buys no time.
-    size: int
+    def growth(self) -> int:
+        """The characters that it adds."""
+        return sum(sum(map(len, each.new)) - sum(map(len, each.old)) for each in self.edits)
 
 
-class SqlCopy:
-    """Made at the first statement, from the table alone: the truth is never in it."""
-
-    def __init__(self, shared: Shared[Truth]) -> None:
-        self._shared = shared
-        self._image: _Image | None = None
-        self._stale: set[int] = set()
-        self._growth = 0
-
-    def touch(self, position: int) -> None:
-        """Note that another action changed or deleted this row."""
-        self._stale.add(position)
-
-    def run(self, table: Table, sql: str) -> Rows | Write:
-        """The caller applies a `Write` to the table. An invalid statement changes neither."""
-        if self._image is None:
-            self._image, self._stale = self._first_image(table), set()
-        size = self._image.size
-        with Database(self._image.data, size) as database:
-            if self._stale:
-                _catch_up(database.connection, table, self._stale)
-                self._image, self._stale = _Image(database.serialize(), size), set()
-            with indexed(database, TABLE_NAME, table.columns, sql):
-                result = database.run(sql, table=TABLE_NAME, protected=("id",))
-            if isinstance(result, Rows):
-                return result
-            write = _write(table, result)
-            self._grow(sum(_chars(each.new) - _chars(each.old) for each in write.edits))
-            self._image = _Image(database.serialize(), size)
-            return write
-
-    def _grow(self, chars: int) -> None:
-        growth = self._growth + chars
-        if growth > _SPARE_CHARS and growth > _SPARE_CHARS + 2 * self._shared.value.table_bytes():
-            raise InvalidAction("That would make the table too large. Write shorter values.")
-        self._growth = growth
-
-    def _first_image(self, table: Table) -> _Image:
-        start = self._shared.part("image", lambda: _start_image(self._shared.value))
-        if not self._stale:
-            return start
-        # Copied row by row: the budgets follow its pages, which editing in place would scatter.
-        with Database() as database:
-            connection = database.connection
-            connection.execute("ATTACH ':memory:' AS start")
-            connection.deserialize("start", start.data)
-            _catch_up(connection, table, self._stale)
-            connection.execute(_create_table(table.columns))
-            names = ", ".join(map(quote_name, ("id", *table.columns)))
-            connection.execute(
-                f"INSERT INTO main.{TABLE_NAME} SELECT {names} FROM start.{TABLE_NAME}; DETACH start"
-            )
-            return _Image(database.serialize(), database.size())
+def read_write(connection: apsw.Connection, table: Table, touched: Touched) -> Write:
+    """Compares the database, after a statement, with the table as it was before."""
+    try:
+        edits = _edits(connection, table, touched) if touched.updated else []
+    except UnicodeDecodeError:
+        raise InvalidAction(NOT_UTF8) from None
+    deleted = sorted(record_id - 1 for record_id in touched.deleted)
+    return Write(len(touched.updated) + len(deleted), edits, deleted)
 
 
-def _start_image(truth: Truth) -> _Image:
-    ids = range(1, truth.row_count + 1)
-    rows = zip(ids, *(column.unpack() for column in truth.start), strict=True)
-    with Database() as database:
-        with database.connection as connection:
-            connection.execute(_create_table(truth.columns))
-            connection.executemany(_insert(truth.columns), rows)
-        return _Image(database.serialize(), database.size())
-
-
-def _catch_up(connection: apsw.Connection, table: Table, stale: Iterable[int]) -> None:
-    positions = sorted(stale)
-    ids = [(position + 1,) for position in positions]
-    with connection:
-        connection.executemany(f"DELETE FROM {TABLE_NAME} WHERE id = ?", ids)
-        rows = table.records([position for position in positions if position in table])
-        connection.executemany(_insert(table.columns), rows)
-
-
-def _insert(columns: Sequence[str]) -> str:
-    return f"INSERT INTO {TABLE_NAME} VALUES (?{', ?' * len(columns)})"
-
-
-def _create_table(columns: Iterable[str]) -> str:
-    """SQLite itself then turns a number into text, and NULL into ''."""
-    fields = (f"{quote_name(c)} TEXT NOT NULL ON CONFLICT REPLACE DEFAULT ''" for c in columns)
-    return f"CREATE TABLE {TABLE_NAME} (id INTEGER PRIMARY KEY, {', '.join(fields)})"
-
-
-def _write(table: Table, change: Change) -> Write:
-    positions = sorted(record_id - 1 for record_id in change.updated)
-    rows = [change.updated[position + 1] for position in positions]
+def _edits(connection: apsw.Connection, table: Table, touched: Touched) -> list[Edits]:
+    assigned = [at for at, name in enumerate(table.columns) if name in touched.columns]
+    rows = TABLE_NAME
+    if is_whole := len(touched.updated) * _ROWS_PER_LOOKUP > table.row_count:
+        positions = list(table.positions())
+    else:
+        positions = sorted(record_id - 1 for record_id in touched.updated)
+        rows += f" WHERE id IN ({','.join(map(str, touched.updated))})"
     edits = []
-    for column in range(len(table.columns)):
-        old, new = table.cells(positions, column), list(map(itemgetter(column + 1), rows))
-        if old != new:
-            differs = list(map(ne, old, new))
+    for column, now in zip(assigned, _read(connection, table, assigned, rows), strict=True):
+        if len(now) != len(positions):
+            raise _not_text(connection, table, rows)
+        was = table.values(column) if is_whole else table.cells(positions, column)
+        if was != now:
+            differs = list(map(ne, was, now))
             changed = list(compress(positions, differs))
-            cells = (dict(zip(changed, compress(each, differs), strict=True)) for each in (old, new))
-            edits.append(Edits(column, *cells))
-    _require_text(table, edits)
-    deleted = sorted(record_id - 1 for record_id in change.deleted)
-    return Write(len(change.updated) + len(deleted), edits, deleted)
+            old, new = list(compress(was, differs)), list(compress(now, differs))
+            edits.append(Edits(column, changed, old, new))
+    return edits
 
 
-def _require_text(table: Table, edits: list[Edits]) -> None:
-    cells = [
-        (position, column)
-        for column, _, new in edits
-        for position, value in new.items()
-        if type(value) is not str or "\0" in value
-    ]
-    if cells:
-        position, column = min(cells)
-        raise InvalidAction(
-            f"{table.columns[column]} of record {position + 1} would hold a BLOB or a NUL. "
-            "Values must be text. Nothing was changed."
-        )
+def _read(
+    connection: apsw.Connection, table: Table, columns: list[int], rows: str
+) -> list[list[str]]:
+    """Each column in the order of the ids. One that holds a BLOB or a NUL has a wrong length."""
+    if not columns:
+        return []
+    # One string a column is several times quicker than a tuple a row. A BLOB sorts after all text.
+    names = (quote_name(table.columns[column]) for column in columns)
+    joined = (f"iif(max({name}) < x'', group_concat({name}, char(0)), NULL)" for name in names)
+    (texts,) = connection.execute(f"SELECT {', '.join(joined)} FROM {rows}", can_cache=False)
+    return [[] if text is None else text.split("\0") for text in texts]
 
 
-def _chars(cells: dict[int, str]) -> int:
-    return sum(map(len, cells.values()))
+def _not_text(connection: apsw.Connection, table: Table, rows: str) -> InvalidAction:
+    record_id, name = next(
+        (record_id, name)
+        for record_id, *values in connection.execute(f"SELECT * FROM {rows}").fetchall()
+        for name, value in zip(table.columns, values, strict=True)
+        if not isinstance(value, str) or "\0" in value
+    )
+    return InvalidAction(
+        f"{name} of record {record_id} would hold a BLOB or a NUL. "
+        "Values must be text. Nothing was changed."
+    )
 
 
 def report(table: Table, write: Write) -> tuple[str, str]:
@@ -175,21 +109,23 @@ def report(table: Table, write: Write) -> tuple[str, str]:
         rows = list(table.records(spread(write.deleted)))
         samples = rows_text(["id", *table.columns], rows, _SAMPLE_CHARS)
         return f"Deleted {counted(len(write.deleted), 'row')}.", f"Among them:\n{samples}"
-    if not write.edits:
+    edits = write.edits
+    if not edits:
         return f"Changed 0 rows: {write.rows_matched} matched.", ""
-    by_column = {each.column: each for each in write.edits}
-    cells = sorted(chain.from_iterable(zip(new, repeat(column)) for column, _, new in write.edits))
-    changed = counted(len(set().union(*(each.new for each in write.edits))), "row")
+    # Each cell as one number, which sorts by row and then by column.
+    cells = sorted(at * len(edits) + n for n, each in enumerate(edits) for at in each.positions)
+    changed = counted(len(set().union(*(each.positions for each in edits))), "row")
     message = f"Updated {changed} ({counted(len(cells), 'cell')})."
     # A helper that fails gives NULL, so a careless UPDATE blanks what it cannot parse.
-    if blanked := sum(countOf(each.new.values(), "") for each in write.edits):
+    if blanked := sum(each.new.count("") for each in edits):
         message += f" That blanked {counted(blanked, 'cell')}."
-    lines = (
-        f"record {at + 1}, {shortened(table.columns[column], 60)}: "
-        f"{quoted(by_column[column].old[at])} -> {quoted(by_column[column].new[at])}"
-        for at, column in spread(cells)
-    )
+    lines = (_sample(table, edits[cell % len(edits)], cell // len(edits)) for cell in spread(cells))
     return message, "\n".join(["Among them:", *lines])
+
+
+def _sample(table: Table, edits: Edits, position: int) -> str:
+    at, name = bisect_left(edits.positions, position), shortened(table.columns[edits.column], 60)
+    return f"record {position + 1}, {name}: {quoted(edits.old[at])} -> {quoted(edits.new[at])}"
 
 
 def spread(items: list[ItemT]) -> list[ItemT]:

@@ -1,15 +1,15 @@
 """The table that an agent edits. It is kept by column, as statements and profiles work on it."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, compress
 from sys import getsizeof
 
 # An edited cell takes about as much memory as this many packed ones.
 _PACKED_CELLS_PER_EDIT = 8
 _FEW_EDITS = 64
-# An edited cell's position and its place in a dict.
-_BYTES_PER_EDIT = 70
+# A position, and its place in a dict or a set.
+BYTES_PER_ENTRY = 70
 
 
 class PackedValues:
@@ -79,8 +79,8 @@ class Table:
             yield position
 
     def cell(self, position: int, column: int) -> str:
-        edits = self._edits.get(column, ())
-        return self._edits[column][position] if position in edits else self._packed[column][position]
+        edits = self._edits.get(column)
+        return edits[position] if edits and position in edits else self._packed[column][position]
 
     def cells(self, positions: Sequence[int], column: int) -> list[str]:
         values = self._packed[column].pick(positions)
@@ -106,17 +106,19 @@ class Table:
 
     def set_cell(self, position: int, column: int, value: str) -> None:
         edits = self._edits.setdefault(column, {})
-        freed = getsizeof(edits[position]) if position in edits else -_BYTES_PER_EDIT
+        freed = getsizeof(edits[position]) if position in edits else -BYTES_PER_ENTRY
         self._own_bytes += getsizeof(value) - freed
         edits[position] = value
 
-    def set_cells(self, column: int, cells: Mapping[int, str]) -> None:
+    def set_cells(self, column: int, positions: Sequence[int], values: Sequence[str]) -> None:
         edits = self._edits.setdefault(column, {})
-        if len(edits) + len(cells) <= max(_FEW_EDITS, len(self._present) // _PACKED_CELLS_PER_EDIT):
-            for position, value in cells.items():
+        cells = zip(positions, values, strict=True)
+        most = max(_FEW_EDITS, len(self._present) // _PACKED_CELLS_PER_EDIT)
+        if len(edits) + len(positions) <= most:
+            for position, value in cells:
                 self.set_cell(position, column, value)
             return
-        self._own_bytes -= sum(map(getsizeof, edits.values())) + _BYTES_PER_EDIT * len(edits)
+        self._own_bytes -= sum(map(getsizeof, edits.values())) + BYTES_PER_ENTRY * len(edits)
         if self._packed[column] is not self._start[column]:
             self._own_bytes -= self._packed[column].memory_bytes()
         edits.update(cells)

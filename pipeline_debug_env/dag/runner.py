@@ -23,6 +23,8 @@ class Snapshot:
     image: bytes
     errors: dict[str, str]
     skipped: list[str]
+    # What a statement's budget follows. Working it out counts the rows of every table.
+    size: int
 
 
 class Run:
@@ -34,7 +36,7 @@ class Run:
         self.errors: dict[str, str] = {}
         self.skipped: list[str] = []
         if isinstance(sources, Snapshot):
-            self.database = Database(sources.image)
+            self.database = Database(sources.image, sources.size)
             self.errors, self.skipped = dict(sources.errors), list(sources.skipped)
             return
         self.database = Database()
@@ -79,7 +81,10 @@ class Run:
             self.pipeline, self.errors, self.skipped = before
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.database.serialize(), dict(self.errors), list(self.skipped))
+        database = self.database
+        return Snapshot(
+            database.serialize(), dict(self.errors), list(self.skipped), database.size()
+        )
 
     def built(self, name: str) -> bool:
         return name not in self.errors and name not in self.skipped

@@ -26,13 +26,13 @@ class Machine:
 
 @pytest.fixture
 def machine(monkeypatch):
-    def run(database, *arguments, **named):
+    def edit(database, *arguments, **named):
         if state.seconds > clock.allowed(1):
             raise clock.TimedOut.advising("Do less.")
         return real(database, *arguments, **named)
 
-    state, real = Machine(), Database.run
-    monkeypatch.setattr(Database, "run", run)
+    state, real = Machine(), Database.edit
+    monkeypatch.setattr(Database, "edit", edit)
     return state
 
 

@@ -1,5 +1,6 @@
 """What one statement may spend, and the meter that stops it."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -66,6 +67,10 @@ class Meter:
             self.stopped = f"its function calls cost too much. {_ADVICE}"
         if self.stopped:
             raise InvalidAction(f"The statement was stopped: {self.stopped}")
+
+    def lift(self) -> None:
+        """After the statement, trusted SQL may call the same functions, free of charge."""
+        self._work, self.stopped = sys.maxsize, None
 
     @contextmanager
     def watching(self, connection: apsw.Connection) -> Iterator[None]:

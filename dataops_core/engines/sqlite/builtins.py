@@ -22,6 +22,8 @@ _SEARCHES = (
 )
 _CALL_WORK = 7
 _COMPARISONS_PER_WORK = 300
+_MOST_DATES_KEPT = 20_000
+_LONGEST_DATE_KEPT = 100
 
 
 class Builtins:
@@ -30,6 +32,8 @@ class Builtins:
     def __init__(self, charge: Callable[[int], None]) -> None:
         self._charge = charge
         self._plain: apsw.Connection | None = None
+        # Columns repeat their dates. By function and arguments: the work, and the answer.
+        self._dates: dict[tuple[str, tuple[Any, ...]], tuple[int, Any]] = {}
 
     def guard_dates(self, connection: apsw.Connection) -> None:
         for name in DATE_FUNCTIONS:
@@ -45,7 +49,11 @@ class Builtins:
             self._plain.close()
 
     def _date(self, name: str, *arguments: Any) -> Any:
-        self._charge(_CALL_WORK + sum(map(_length, arguments)) // 20)
+        if known := self._dates.get((name, arguments)):
+            self._charge(known[0])
+            return known[1]
+        chars = sum(map(_length, arguments))
+        self._charge(work := _CALL_WORK + chars // 20)
         words = [_word(each) for each in (arguments[1:] if name == "strftime" else arguments)]
         moments = words if name == "timediff" else words[:1]
         if not moments or not {"now", "subsec", "subsecond"}.isdisjoint(moments):
@@ -54,7 +62,12 @@ class Builtins:
             raise InvalidAction(
                 f"{name}() has no 'localtime' or 'utc' here. Give an offset, such as '+2 hours'."
             )
-        return self._call(name, arguments)
+        result = self._call(name, arguments)
+        # Only calls on text are kept: 1 and 1.0 are one key, but two formats to strftime.
+        is_short_text = chars <= _LONGEST_DATE_KEPT and set(map(type, arguments)) == {str}
+        if is_short_text and len(self._dates) < _MOST_DATES_KEPT:
+            self._dates[name, arguments] = work, result
+        return result
 
     def _search(self, name: str, *arguments: Any) -> Any:
         first, second = _length(arguments[0]), _length(arguments[1])

@@ -3,15 +3,16 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import ClassVar, Protocol, Self, TypeVar
 
 import apsw
 
 from dataops_core.engines.quoting import quote_name
-from dataops_core.engines.results import Row, RowLimit, Rows
+from dataops_core.engines.results import RowLimit, Rows
 from dataops_core.engines.sqlite.budget import Budget, Meter
 from dataops_core.engines.sqlite.builtins import Builtins
+from dataops_core.engines.sqlite.changes import AssignmentPolicy, Change, Touched
 from dataops_core.engines.sqlite.helpers import HELPERS, Calls, Helper
 from dataops_core.engines.sqlite.policy import Policy
 from dataops_core.engines.sqlite.syntax import check_nothing_follows, checked_statement
@@ -19,6 +20,8 @@ from dataops_core.errors import InvalidAction
 
 # SQLite's heap cap covers the whole process, so one thread at a time may have databases open.
 _SQLITE_LOCK = threading.RLock()
+
+NOT_UTF8 = "The statement holds or makes text that is not valid UTF-8."
 
 _DEFAULT_LIMIT = RowLimit()
 _LIMITS = {apsw.SQLITE_LIMIT_FUNCTION_ARG: 250, apsw.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 500}
@@ -34,32 +37,6 @@ class Recorder(Protocol):
 
 
 RecorderT = TypeVar("RecorderT", bound=Recorder)
-
-
-@dataclass(slots=True)
-class Change:
-    """What an UPDATE or DELETE did, by rowid. A row set to the values it had counts as updated.
-
-    Args:
-        updated: Each updated row's new values.
-        deleted: The rowids that were deleted.
-    """
-
-    updated: dict[int, Row] = field(default_factory=dict)
-    deleted: list[int] = field(default_factory=list)
-
-    def record(self, write: apsw.PreUpdate) -> None:
-        """Note one write, or refuse a change of id.
-
-        Args:
-            write: What SQLite's pre-update hook is given.
-        """
-        if write.new is None:
-            self.deleted.append(write.rowid)
-        elif write.rowid_new != write.rowid:
-            raise InvalidAction("A row's id cannot be changed.")
-        else:
-            self.updated[write.rowid] = write.new
 
 
 class Database:
@@ -141,6 +118,20 @@ class Database:
         rows, change = self._untrusted(sql, policy, limit, Change)
         return rows if change is None else change
 
+    def edit(self, sql: str, table: str, protected: tuple[str, ...] = ()) -> Rows | Touched:
+        """As `run`, and quicker for a caller that reads the new values itself.
+
+        Args:
+            sql: One statement.
+            table: The table that it may write to.
+            protected: Columns that it may not update.
+        """
+        policy = AssignmentPolicy(table, protected)
+        rows, touched = self._untrusted(
+            sql, policy, _DEFAULT_LIMIT, lambda: Touched(policy.assigned)
+        )
+        return rows if touched is None else touched
+
     def _connect(self, image: bytes | None) -> apsw.Connection:
         connection = apsw.Connection(":memory:")
         if image:
@@ -163,7 +154,7 @@ class Database:
         budget = self._budget(sql)
         self._meter = meter = Meter(replace(budget, cpu_seconds=budget.cpu_seconds - spent))
         self._builtins.guard_dates(connection)
-        calls = Calls(self._charge)
+        calls = Calls(meter.charge)
         for helper in self._HELPERS:
             helper.install(connection, calls)
         try:
@@ -182,7 +173,7 @@ class Database:
         except (apsw.Error, MemoryError, UnicodeError) as error:
             raise InvalidAction(_explained(error, policy, meter)) from None
         finally:
-            self._meter = None
+            meter.lift()
 
     def _bytes(self) -> int:
         return int(self.connection.pragma("page_count") * self.connection.pragma("page_size"))
@@ -248,7 +239,7 @@ def _explained(error: Exception, policy: Policy, meter: Meter) -> str:
     if isinstance(error, apsw.FullError):
         return "There is no room for that. Drop a scratch table or an index, or keep less."
     if isinstance(error, UnicodeError):
-        return "The statement holds or makes text that is not valid UTF-8."
+        return NOT_UTF8
     if isinstance(error, apsw.BindingsError):
         return "The statement has a parameter (such as ? or :name). Write its value instead."
     message = f"SQLite: {str(error)[:300]}"

@@ -1,9 +1,9 @@
 """The functions that the sandbox adds to SQLite's own."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import apsw
@@ -16,6 +16,7 @@ from dataops_core.errors import InvalidAction, shown
 _LONGEST_PATTERN = 5000
 _MOST_ANSWERS_KEPT = 20_000
 _LONGEST_ANSWER_KEPT = 300
+_MOST_TEMPLATES_KEPT = 100
 # Such a pattern matches one character, whatever stands around it.
 _CHARACTER_CLASS = re.compile(r"\[[^\[\]]+\]|\\[dDsSwW]|\\[pP](?:\w|\{\w+\})")
 _GROUP_REFERENCE = re.compile(r"\\([0-9\\])")
@@ -30,6 +31,8 @@ class Calls:
     def __init__(self, charge: Callable[[int], None]) -> None:
         self.charge = charge
         self._patterns: dict[str, tuple[Any, int]] = {}
+        # By pattern and replacement: the work that each use is charged, and the template.
+        self._templates: dict[tuple[str, str], tuple[int, list[bytes | int]]] = {}
         self._layouts: set[str] = set()
         self._characters: dict[tuple[str, str], dict[str, str]] = {}
         # What another module's helper keeps from call to call, by its name.
@@ -50,7 +53,7 @@ class Calls:
 
     def regexp_replace(self, text: str, pattern: str, replacement: str, flags: str = "") -> str:
         pattern = _flagged(pattern, flags)
-        if not _CHARACTER_CLASS.fullmatch(pattern) or len(replacement) > 4 or not text:
+        if len(replacement) > 4 or not text or not _CHARACTER_CLASS.fullmatch(pattern):
             return self._replaced(text, pattern, replacement)
         # The usual way to see a column's shapes, which would otherwise search once a character.
         self.charge(2 + len(text) // 4)
@@ -61,15 +64,7 @@ class Calls:
 
     def _replaced(self, text: str, pattern: str, replacement: str) -> str:
         self.charge(3)
-        groups = self._compiled(pattern)[0].groups
-        if groups and "$" in replacement and "\\" not in replacement:
-            replacement = _DOLLAR_REFERENCE.sub(r"\\\1", replacement)
-        self.charge(replacement.count("\\"))
-        template: list[bytes | int] = [
-            _group_number(part, groups) if place % 2 and part != "\\" else part.encode()
-            for place, part in enumerate(_GROUP_REFERENCE.split(replacement))
-            if part
-        ]
+        template = self._template(pattern, replacement)
         source = text.encode()
         pieces: list[bytes] = []
         copied = start = 0
@@ -84,6 +79,24 @@ class Calls:
                 self.charge(1 + len(pieces[-1]) // 50)
             copied = end
         return b"".join([*pieces, source[copied:]]).decode()
+
+    def _template(self, pattern: str, replacement: str) -> list[bytes | int]:
+        """The replacement as its texts and the numbers of its groups."""
+        if known := self._templates.get((pattern, replacement)):
+            self.charge(known[0])
+            return known[1]
+        groups, spelled = self._compiled(pattern)[0].groups, replacement
+        if groups and "$" in replacement and "\\" not in replacement:
+            spelled = _DOLLAR_REFERENCE.sub(r"\\\1", replacement)
+        self.charge(work := spelled.count("\\"))
+        template: list[bytes | int] = [
+            _group_number(part, groups) if place % 2 and part != "\\" else part.encode()
+            for place, part in enumerate(_GROUP_REFERENCE.split(spelled))
+            if part
+        ]
+        if len(replacement) <= _LONGEST_ANSWER_KEPT and len(self._templates) < _MOST_TEMPLATES_KEPT:
+            self._templates[pattern, replacement] = work, template
+        return template
 
     def parse_date(self, text: str, *layouts: str) -> str | None:
         for layout in layouts:
@@ -108,7 +121,7 @@ class Calls:
         return repairs.mend_encoding(text)
 
     def _search(self, source: bytes, pattern: str, start: int = 0) -> Any:
-        compiled, size = self._compiled(pattern)
+        compiled, size = self._patterns.get(pattern) or self._compiled(pattern)
         self.charge(5 + (len(source) - start) * size // 400)
         return compiled.search(source, start)
 
@@ -122,6 +135,8 @@ class Calls:
 
 def _flagged(pattern: str, flags: str) -> str:
     """Other databases need 'g' to replace every match, as is always done here."""
+    if not flags:
+        return pattern
     if flags.strip("gims"):
         raise InvalidAction(f"Bad flags {shown(flags)}. Use any of g, i, m and s.")
     modes = flags.replace("g", "")
@@ -174,38 +189,44 @@ class Helper:
         return self.signature.partition("(")[0]
 
     def install(self, connection: apsw.Connection, calls: Calls) -> None:
+        connection.create_scalar_function(self.name, self._function(calls), deterministic=True)
+
+    def _function(self, calls: Calls) -> Callable[..., Any]:
+        """A closure, since SQLite calls it for each row and one frame is the least it can cost."""
         named = self.signature.count(",") + 1
         least = named - self.signature.count("?") - self.signature.count("...")
-        most = None if "..." in self.signature else named + self.takes_flags
-        call = partial(self._call, calls, {}, least, most)
-        connection.create_scalar_function(self.name, call, deterministic=True)
+        most = sys.maxsize if "..." in self.signature else named + self.takes_flags
+        charge, code = calls.charge, self.code
+        answers: dict[tuple[str, ...], Any] = {}
 
-    def _call(
-        self,
-        calls: Calls,
-        answers: dict[object, Any],
-        least: int,
-        most: int | None,
-        *arguments: Any,
-    ) -> Any:
-        # Columns repeat their values, so most calls have been answered before.
-        if arguments in answers:
-            calls.charge(2)
-            return answers[arguments]
-        if len(arguments) < least or (most is not None and len(arguments) > most):
-            raise InvalidAction(f"Wrong number of arguments. Use {self.signature}.")
-        if None in arguments:
-            calls.charge(3)
-            return None
-        texts = [each.decode() if type(each) is bytes else str(each) for each in arguments]
-        chars = sum(map(len, texts))
-        calls.charge(4 + chars // 20)
-        result = self.code(calls, *texts)
-        is_short = max(chars, len(str(result))) <= _LONGEST_ANSWER_KEPT
-        if is_short and len(answers) < _MOST_ANSWERS_KEPT:
-            # Keyed by text, since 1 and 1.0 are one key but two texts.
-            answers[tuple(texts)] = result
-        return result
+        def call(*arguments: Any) -> Any:
+            # Columns repeat their values, so most calls have been answered before.
+            if arguments in answers:
+                charge(2)
+                return answers[arguments]
+            if not least <= len(arguments) <= most:
+                raise InvalidAction(f"Wrong number of arguments. Use {self.signature}.")
+            try:
+                chars = len("".join(arguments))
+            except TypeError:
+                if None in arguments:
+                    charge(3)
+                    return None
+                # Answers are kept by text, since 1 and 1.0 are one key but two texts.
+                arguments = tuple(map(_text, arguments))
+                chars = sum(map(len, arguments))
+            charge(4 + chars // 20)
+            result = code(calls, *arguments)
+            is_short = chars <= _LONGEST_ANSWER_KEPT and len(str(result)) <= _LONGEST_ANSWER_KEPT
+            if is_short and len(answers) < _MOST_ANSWERS_KEPT:
+                answers[arguments] = result
+            return result
+
+        return call
+
+
+def _text(value: object) -> str:
+    return value.decode() if isinstance(value, bytes) else str(value)
 
 
 def _of_text(function: Callable[[str], str]) -> Callable[[Calls, str], str]:

@@ -58,7 +58,7 @@ def _reread(match: re.Match[str]) -> str:
 
 def lacks_separators(text: str, layout: str) -> bool:
     """A quick way to rule a layout out."""
-    return not all(map(text.__contains__, _separators(layout)))
+    return not _separators(layout).issubset(text)
 
 
 @lru_cache(maxsize=64)
@@ -67,8 +67,9 @@ def _separators(layout: str) -> frozenset[str]:
     return frozenset("-/.,:").intersection(layout)
 
 
-def _directives(layout: str) -> set[str]:
-    directives = set(_DIRECTIVE.findall(layout))
+@lru_cache(maxsize=64)
+def _directives(layout: str) -> frozenset[str]:
+    directives = frozenset(_DIRECTIVE.findall(layout))
     if len(layout) > _LONGEST_DATE or not directives <= _DATE_DIRECTIVES | _TIME_DIRECTIVES:
         raise InvalidAction(
             f"parse_date cannot use the format {shown(layout)}. "

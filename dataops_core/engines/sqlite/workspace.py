@@ -91,8 +91,9 @@ class Writes:
             raise InvalidAction("A row's id cannot be changed.")
         if new:
             _check_row(name, new)
-        key = name, (new or old or ())[0]
-        self.rows[key] = self.rows.get(key, (old,))[0], new
+        row: Row = new or old or ()
+        key = name, row[0]
+        self.rows[key] = self.rows[key][0] if key in self.rows else old, new
 
 
 def _check_row(table: str, row: Row) -> None:

@@ -8,6 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from dataops_core.errors import UsageError
+from dataops_core.sharing import afresh
 from pipeline_debug_env.agents.solver.contracts import Contract
 from pipeline_debug_env.tasks.warehouse import tasks
 from pipeline_debug_env.tasks.warehouse.incidents import scenario as staging
@@ -71,7 +72,7 @@ def test_every_fault_can_be_asked_for_in_the_smallest_warehouse_of_every_domain(
 @pytest.mark.parametrize("nodes", [10, 12, 18])
 def test_the_search_for_a_rare_fault_skips_only_builds_that_would_hide_it(nodes, monkeypatch):
     def search():
-        with patch.object(staging, "load", wraps=staging.load) as load:
+        with afresh(), patch.object(staging, "load", wraps=staging.load) as load:
             asked = {"faults": ["wrong_grain"], "nodes": nodes}
             episodes = [CATALOG.reset(task_id="pipeline_small", seed=n, **asked) for n in range(3)]
         return [episode.opening() for episode in episodes], load.call_count
