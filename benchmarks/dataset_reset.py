@@ -60,8 +60,8 @@ def main(
         usual, grown = map(list, zip(*pairs, strict=True))
         slowest, ratio = max(each.seconds for each in usual), _seconds(grown) / _seconds(usual)
         print(
-            f"| {split} | {_rows(usual):,.0f} | {_seconds(usual):.2f} | {slowest:.2f} | {first:.2f} "
-            f"| {_rows(grown):,.0f} | {_seconds(grown):.2f} | {ratio:.1f} |"
+            f"| {split} | {_rows(usual):,.0f} | {_seconds(usual):.2f} | {slowest:.2f} "
+            f"| {first:.2f} | {_rows(grown):,.0f} | {_seconds(grown):.2f} | {ratio:.1f} |"
         )
         if max(first, slowest) >= MOST_SECONDS:
             misses.append(f"A reset of {split} takes {MOST_SECONDS} s or more.")

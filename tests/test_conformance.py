@@ -17,7 +17,8 @@ CATALOG = build_catalog()
 # The solver's and the shortcuts' rates need many seeds, and each environment's tests have them.
 CHECKS = ("floor", "ceiling", "determinism", "snapshots", "schemas", "secrecy")
 # One episode of these takes seconds, and their own tests play every split.
-SLOW = ("dbt_medium", "dbt_hard")
+SLOW = ("dbt_medium", "dbt_hard", "merge_small", "merge_hard")
+SMALLER = {"merge_hard": {"rows": 200}}
 
 pytestmark = pytest.mark.parametrize("task", CATALOG.tasks, ids=lambda task: task.id)
 
@@ -28,7 +29,10 @@ def sample_of(task):
     places = [{"split": split, "index": 7} for split in task.splits] + [{}] * task.starter
     if task.id in SLOW:
         places = places[-1:]
-    resets = [{"task_id": task.id, "reward_mode": "outcome", **place} for place in places]
+    resets = [
+        {"task_id": task.id, "reward_mode": "outcome", **SMALLER.get(task.id, {}), **place}
+        for place in places
+    ]
     return Sample(CATALOG, [CATALOG.prepare(reset) for reset in resets])
 
 
@@ -39,6 +43,7 @@ def served_schemas(url):
 
 
 def brief(task, **place):
+    place |= SMALLER.get(task.id, {})
     return CATALOG.reset(task_id=task.id, **place).opening().observation["text"]
 
 

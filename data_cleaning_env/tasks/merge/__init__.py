@@ -1,0 +1,1 @@
+"""Merge catalogues of real things that share no key."""

@@ -1,0 +1,1 @@
+"""Agents that play a merge from its observations alone."""

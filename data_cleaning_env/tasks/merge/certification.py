@@ -1,0 +1,103 @@
+"""Decides whether the visible tables settle what a row is."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from data_cleaning_env.tasks.merge.blocking import Blocking, members
+from data_cleaning_env.tasks.merge.evidence import (
+    FAR,
+    MARGIN,
+    Precision,
+    Record,
+    compare_names,
+    figure_costs,
+    fit,
+    may_share_a_word,
+    may_stand_for,
+)
+
+# A row that might be any of more things than this is not worth the search.
+_MOST_CANDIDATES = 150
+
+
+class Certifier:
+    """A link to the lead source rests on the lead's row alone, so no other row can undo it.
+
+    Args:
+        truths: Each thing's true name and figures. They only ever strengthen a rival, since some
+            other source may show them.
+        lead: The lead source's record of each thing that it lists.
+        precisions: One for each column.
+        optional: The words that any source leaves out.
+    """
+
+    def __init__(
+        self,
+        truths: Sequence[Record],
+        lead: Mapping[int, Record],
+        precisions: Sequence[Precision],
+        optional: frozenset[str],
+    ) -> None:
+        self._truths, self._lead, self._precisions = truths, lead, precisions
+        self._things = Blocking(precisions, truths, optional, may_stand_for)
+        for thing, truth in enumerate(truths):
+            self._things.add(lead.get(thing, truth))
+        # The rows so far of things that the lead lacks.
+        self._new_rows = Blocking(precisions, truths, optional, may_share_a_word)
+        self._owners: list[int] = []
+        self._rows_of: dict[int, list[Record]] = defaultdict(list)
+
+    def rivals(self, row: Record, thing: int) -> int | None:
+        """How many other things the row fits, less well. None if it is not settled."""
+        if thing in self._lead:
+            return self._rivals_of_link(row, thing)
+        return 0 if self._is_surely_new(row, thing) else None
+
+    def accept(self, row: Record, thing: int) -> None:
+        """Later rows of things that the lead lacks must be told from this one, or tied to it."""
+        if thing not in self._lead:
+            self._new_rows.add(row)
+            self._owners.append(thing)
+            self._rows_of[thing].append(row)
+
+    def _rivals_of_link(self, row: Record, thing: int) -> int | None:
+        own = fit(row, self._lead[thing], self._precisions)
+        if own is None or own.extra:
+            return None
+        # The lost words could be those of a twin that no other source lists.
+        is_mostly_lost = not row.is_cut and own.lacking > len(row.words)
+        if own.agreement < (2 * MARGIN if is_mostly_lost else MARGIN if own.lacking else 0):
+            return None
+        candidates = self._things.candidates(row) & ~(1 << thing)
+        if candidates.bit_count() > _MOST_CANDIDATES:
+            return None
+        count = 0
+        for other in members(candidates):
+            if rival := fit(row, self._things.records[other], self._precisions):
+                unseen = figure_costs(row.figures, self._truths[other].figures, self._precisions)
+                best = tuple(map(min, rival.figure_costs, unseen))
+                if not own.beats(rival._replace(figure_costs=best)):
+                    return None
+                count += 1
+        return count
+
+    def _is_surely_new(self, row: Record, thing: int) -> bool:
+        # A word that is mangled past reading would only seem to contradict its rivals.
+        if not row.words or compare_names(row, self._truths[thing])[0]:
+            return False
+        for earlier in self._rows_of[thing]:
+            for one, other in ((row, earlier), (earlier, row)):
+                pair = fit(one, other, self._precisions)
+                if pair is None or FAR in pair.figure_costs:
+                    return False
+                if (pair.extra or pair.lacking) and pair.agreement < MARGIN:
+                    return False
+        things = members(self._things.candidates(row) & ~(1 << thing))
+        if any(fit(row, self._things.records[other], self._precisions) for other in things):
+            return False
+        return not any(
+            fit(row, self._new_rows.records[at], self._precisions)
+            or fit(self._new_rows.records[at], row, self._precisions)
+            for at in members(self._new_rows.candidates(row))
+            if self._owners[at] != thing
+        )

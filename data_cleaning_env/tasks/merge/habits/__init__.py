@@ -1,0 +1,1 @@
+"""How sources write names and figures, and how single rows go wrong."""

@@ -1,0 +1,245 @@
+"""Draws the things of a seed, the sources that list them, and each source's habits."""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from data_cleaning_env.tasks.merge.domains.domain import Domain, Figure, Thing
+from data_cleaning_env.tasks.merge.evidence import Precision, Reading, Record
+from data_cleaning_env.tasks.merge.habits.figures import (
+    DAYS,
+    FigureHabit,
+    Scope,
+    draw_figure_habit,
+    plain_habit,
+)
+from data_cleaning_env.tasks.merge.habits.names import (
+    NAME_HABITS,
+    Name,
+    NameHabit,
+    draw_name_habit,
+    split,
+    words_of,
+)
+from data_cleaning_env.tasks.merge.levels import Level
+
+# The share of the things that each source but the lead lists.
+_SOURCE_SHARE = 0.75
+_REPEATED_SHARE = 0.05
+_OFFICES = 3
+_NEAR = 4
+_SHORTENING = ("abbreviations", "dropped_vowels", "clipped_words")
+_LOCAL = (*_SHORTENING, "word_order")
+# A figure habit needs this many rows that can be held against the lead, in and out of its scope.
+_WITNESSES = 20
+
+
+@dataclass(frozen=True)
+class Universe:
+    """The things of one seed. A thing is known by its place in `things`.
+
+    Args:
+        domain: What they are.
+        figures: The master's numeric columns.
+        things: As published.
+        names: Their names, split into words.
+        truths: Their names and figures, as evidence is compared.
+        lead: What the lead source shows of each thing that it lists, in its order.
+    """
+
+    domain: Domain
+    figures: tuple[Figure, ...]
+    things: Sequence[Thing]
+    names: Sequence[Name]
+    truths: Sequence[Record]
+    lead: Mapping[int, Record]
+
+    @cached_property
+    def precisions(self) -> tuple[Precision, ...]:
+        return tuple(figure.precision for figure in self.figures)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(word for truth in self.truths for word in truth.words)
+
+    def twins(self, thing: int) -> list[int]:
+        """Those of its family that are nearest to it in alphabetical order."""
+        near = range(max(0, thing - _NEAR), min(len(self.things), thing + _NEAR + 1))
+        family = self.things[thing].family
+        return [at for at in near if at != thing and self.things[at].family == family]
+
+    def lead_figure(self, thing: int, column: int) -> Reading | None:
+        return self.lead[thing].figures[column] if thing in self.lead else None
+
+    def shows_unit(self, thing: int, column: int) -> bool:
+        known = self.lead_figure(thing, column)
+        return known is not None and self.precisions[column].shows_unit(known.value)
+
+
+class Listing(NamedTuple):
+    """That a source has a row for a thing, entered in an office on a day."""
+
+    thing: int
+    office: str
+    day: int
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """
+    Args:
+        name: Its table's.
+        listings: The rows that it is to have.
+        name_habits: In the order in which they apply, each with the rows that it covers.
+        columns: Its habit in each of the master's columns that it has.
+        headers: Its name for each of those.
+        is_upper: Whether it writes names in capitals.
+    """
+
+    name: str
+    listings: Sequence[Listing]
+    name_habits: Sequence[tuple[NameHabit, Scope]]
+    columns: Mapping[int, FigureHabit]
+    headers: Mapping[int, str]
+    is_upper: bool
+
+    @cached_property
+    def omits(self) -> frozenset[str]:
+        return frozenset().union(*(habit.filler for habit, _ in self.name_habits))
+
+    @cached_property
+    def prefix(self) -> str:
+        return "".join(habit.prefix for habit, _ in self.name_habits)
+
+    @cached_property
+    def width(self) -> int | None:
+        """Without the prefix."""
+        return next((habit.width for habit, _ in self.name_habits if habit.width), None)
+
+
+def draw_universe(domain: Domain, level: Level, rows: int, rng: random.Random) -> Universe:
+    chosen = rng.sample(domain.figures, min(level.columns, len(domain.figures)))
+    figures = tuple(figure for figure in domain.figures if figure in chosen)
+    things = domain.sample(round(rows / _SOURCE_SHARE), rng)
+    names = [split(thing.name) for thing in things]
+    truths = [
+        Record(words_of(name), tuple(_reading(thing, each) for each in figures), is_full=True)
+        for thing, name in zip(things, names, strict=True)
+    ]
+    lead = {}
+    for thing in rng.sample(range(len(things)), round(len(things) * level.lead_share)):
+        kept = [None if rng.random() < level.lead_gaps else each for each in truths[thing].figures]
+        lead[thing] = truths[thing]._replace(figures=tuple(kept))
+    return Universe(domain, figures, things, names, truths, lead)
+
+
+def _reading(thing: Thing, figure: Figure) -> Reading | None:
+    value = thing.figures.get(figure.name)
+    return None if value is None else Reading(round(value, figure.precision.decimals) + 0.0)
+
+
+def draw_sources(universe: Universe, level: Level, rows: int, rng: random.Random) -> list[Source]:
+    # Each source takes the kinds that the others have used least, so that a seed has many.
+    used: Counter[str] = Counter()
+    sources = []
+    for name in rng.sample(universe.domain.sources, rng.choice(level.sources)):
+        offices = rng.sample(universe.domain.offices, _OFFICES)
+        listings = _listings(len(universe.things), rows, offices, rng)
+        names = _name_habits(universe, level, listings, used, rng)
+        columns = _figure_habits(universe, level, listings, used, rng)
+        headers = {column: rng.choice(universe.figures[column].aliases) for column in columns}
+        sources.append(Source(name, listings, names, columns, headers, rng.random() < 0.5))
+    return sources
+
+
+def _listings(things: int, rows: int, offices: list[str], rng: random.Random) -> list[Listing]:
+    """Where the data set has too few things for the rows asked, more of them are repeated."""
+    count = min(round(rows * (1 - _REPEATED_SHARE)), round(things * _SOURCE_SHARE))
+    listed = rng.sample(range(things), count)
+    listed += rng.choices(listed, k=rows - count)
+    # No thing twice on one day, so that one of its rows is the newest.
+    days = dict.fromkeys((thing, rng.randrange(DAYS)) for thing in listed)
+    return [Listing(thing, rng.choice(offices), day) for thing, day in days]
+
+
+def _least_used(kinds: Sequence[str], used: Counter[str], rng: random.Random) -> list[str]:
+    return sorted(rng.sample(kinds, len(kinds)), key=used.__getitem__)
+
+
+def _scope(listings: Sequence[Listing], rng: random.Random) -> Scope:
+    return Scope(rng.choice(listings).office, rng.randrange(DAYS * 3 // 10, DAYS * 7 // 10))
+
+
+def _name_habits(
+    universe: Universe,
+    level: Level,
+    listings: Sequence[Listing],
+    used: Counter[str],
+    rng: random.Random,
+) -> list[tuple[NameHabit, Scope]]:
+    shown = [universe.names[each.thing] for each in listings if each.thing in universe.lead]
+    habits: dict[str, tuple[NameHabit, Scope]] = {}
+
+    def add(kinds: Sequence[str], count: int, scope: Scope) -> None:
+        wanted = len(habits) + count
+        for kind in _least_used([each for each in kinds if each not in habits], used, rng):
+            if len(habits) == wanted:
+                break
+            if habit := draw_name_habit(kind, universe.domain, shown, universe.vocabulary, rng):
+                habits[kind] = habit, scope
+                used[kind] += 1
+
+    add(_SHORTENING, 1, Scope())
+    others = [kind for kind in level.name_habit_kinds if kind not in _SHORTENING]
+    add(others, level.name_habits, Scope())
+    if level.local_name_habit:
+        scope = _scope(listings, rng)
+        add(_LOCAL, 1, rng.choice((Scope(office=scope.office), Scope(since=scope.since))))
+    return [habits[kind] for kind in NAME_HABITS if kind in habits]
+
+
+def _figure_habits(
+    universe: Universe,
+    level: Level,
+    listings: Sequence[Listing],
+    used: Counter[str],
+    rng: random.Random,
+) -> dict[int, FigureHabit]:
+    figures = universe.figures
+    free = rng.sample(range(len(figures)), min(level.source_columns, len(figures)))
+    habits = {column: plain_habit(figures[column]) for column in free}
+    plain_count = len(free) - level.figure_habits
+
+    def is_witnessed(column: int, scope: Scope | None) -> bool:
+        sides = Counter(
+            scope is None or scope.covers(each.office, each.day)
+            for each in listings
+            if universe.shows_unit(each.thing, column)
+        )
+        return sides[True] >= _WITNESSES and (scope is None or sides[False] >= _WITNESSES)
+
+    for kind in _least_used(level.figure_habit_kinds, used, rng):
+        if len(free) <= plain_count:
+            break
+        scope = _scope(listings, rng)
+        if kind == "swapped_columns":
+            scope, pair = Scope(office=scope.office), free[:2]
+            if len(pair) == 2 and all(is_witnessed(column, scope) for column in pair):
+                for column, other in (pair, pair[::-1]):
+                    habits[column] = replace(
+                        habits[column], kind=kind, scope=scope, swapped_with=other
+                    )
+                    free.remove(column)
+                used[kind] += 1
+            continue
+        for column in free:
+            habit = draw_figure_habit(kind, figures[column], scope, rng)
+            if habit and is_witnessed(column, habit.scope):
+                habits[column] = habit
+                free.remove(column)
+                used[kind] += 1
+                break
+    return habits
