@@ -111,7 +111,7 @@ class ActionSpec:
             required: The fields of `model` that it needs.
             optional: The fields that it may also be given.
             heavy: Whether it may run long or grow the episode, as an agent's SQL may. A server
-                then plays it on a heavy worker. An argument that only heavy actions take is
+                counts it as a heavy job. An argument that only heavy actions take is
                 free of the server's `max_value_chars`, so the episode must bound it.
         """
         arguments = tuple(Argument.of(model, key, key in required) for key in required + optional)

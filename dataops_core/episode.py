@@ -71,8 +71,8 @@ class Effect:
 class Episode(ABC):
     """One play of one task. REST, WebSocket, the UI and the trainers all drive this object.
 
-    A subclass must pickle, since servers keep large episodes as bytes, and must hand out no
-    mutable part of itself in an observation.
+    A subclass must pickle, since the audit copies episodes, and must hand out no mutable part of
+    itself in an observation. A server rebuilds one by replaying its actions.
     """
 
     INVALID_ACTION_REWARD: ClassVar[float]

@@ -115,6 +115,10 @@ class Setup:
         options = self.options.model_dump_json()
         return self.task_id, self.task_version, self.fingerprint, self.split, self.seed, options
 
+    def memory_bytes(self) -> int:
+        """What it adds to an episode. Its actions are the task's."""
+        return 1024
+
     def rng(self, stream: str) -> random.Random:
         """The random stream of this name. A plain seed draws as `train` does."""
         split = self.split or "train"

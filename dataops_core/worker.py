@@ -1,9 +1,10 @@
-"""A process that runs one function at a time for the server, and the server's handle on it.
+"""A process that runs one function at a time for its parent, and the parent's handle on it.
 
-Not `ProcessPoolExecutor`: that cannot send a job to the process that has its episode loaded,
-breaks for good when one process dies, and imports the caller's main module again.
+Not `ProcessPoolExecutor`: that cannot send a job to the process that holds its episode, breaks for
+good when one process dies, and imports the caller's main module again.
 """
 
+import errno
 import faulthandler
 import os
 import pickle
@@ -19,11 +20,29 @@ from dataops_core.errors import UsageError
 ResultT = TypeVar("ResultT")
 
 JOB_TIMEOUT_SECONDS = 240
+# Each message begins with its length.
+HEADER_BYTES = 8
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 class WorkerDied(Exception):
     """The process ended before it answered."""
+
+
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+def encode_call(function: Callable[..., object], *arguments: Any) -> bytes:
+    return _encoded((function, arguments))
+
+
+def decode_answer(answer: bytes) -> Any:
+    """What the function returned. If it raised, this does."""
+    result, error = pickle.loads(answer)
+    if error is not None:
+        raise error
+    return result
 
 
 class Worker:
@@ -33,22 +52,26 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
 
     def call(self, function: Callable[..., ResultT], *arguments: Any) -> ResultT:
-        job = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        result: ResultT = decode_answer(self.exchange(encode_call(function, *arguments)))
+        return result
+
+    def exchange(self, call: bytes) -> bytes:
+        """Takes what `encode_call` gave, and gives what `decode_answer` takes."""
+        calls, answers = self.pipes()
+        try:
+            _write(calls, call)
+            return _read(answers)
+        except (OSError, EOFError):
+            self.stop()
+            raise WorkerDied from None
+
+    def pipes(self) -> tuple[IO[bytes], IO[bytes]]:
+        """To the process and from it. It is started if it is not running."""
         if self._process is None:
             command = [sys.executable, "-c", _START, *sys.path]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self._process.stdin is not None and self._process.stdout is not None
-        try:
-            _write(self._process.stdin, job)
-            answer = _read(self._process.stdout)
-        except (OSError, EOFError):
-            self.stop()
-            raise WorkerDied from None
-        result: ResultT
-        result, error = pickle.loads(answer)
-        if error is not None:
-            raise error
-        return result
+        return self._process.stdin, self._process.stdout
 
     def stop(self) -> None:
         process, self._process = self._process, None
@@ -58,41 +81,54 @@ class Worker:
 
 
 def serve() -> None:
-    """The process's side. It ends when the server's pipe closes, even after a `kill -9`."""
-    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    """The process's side. It ends when its parent's pipe closes, even after a `kill -9`."""
+    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not land in the answers
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)  # the server is finishing its steps in flight
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(10)  # the event loop goes first
+        faulthandler.register(signal.SIGALRM, chain=True)  # says where it was, and then ends
     try:
         while True:
-            _write(answers, _run(_read(jobs)))
+            _write(answers, _run(_read(calls)))
     except (EOFError, BrokenPipeError):
         os._exit(0)
 
 
-def _run(job: bytes) -> bytes:
-    faulthandler.dump_traceback_later(JOB_TIMEOUT_SECONDS, exit=True)
+def _run(call: bytes) -> bytes:
+    _set_alarm(JOB_TIMEOUT_SECONDS)
     try:
-        function, arguments = pickle.loads(job)
-        return pickle.dumps((function(*arguments), None), pickle.HIGHEST_PROTOCOL)
+        function, arguments = pickle.loads(call)
+        return _encoded((function(*arguments), None))
     except UsageError as error:
-        return pickle.dumps((None, UsageError(str(error))))
-    except Exception:
-        return pickle.dumps((None, RuntimeError(f"In a worker:\n{traceback.format_exc()}")))
+        return _encoded((None, UsageError(str(error))))
+    except Exception as error:
+        if is_disk_full(error):
+            return _encoded((None, error))
+        return _encoded((None, RuntimeError(f"In a worker:\n{traceback.format_exc()}")))
     finally:
-        faulthandler.cancel_dump_traceback_later()
+        _set_alarm(0)
+
+
+def _set_alarm(seconds: int) -> None:
+    """Not `faulthandler.dump_traceback_later`, whose thread costs more than most calls."""
+    if sys.platform != "win32":
+        signal.alarm(seconds)
+
+
+def _encoded(value: object) -> bytes:
+    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return len(data).to_bytes(HEADER_BYTES) + data
 
 
 def _write(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(8))
     pipe.write(message)
     pipe.flush()
 
 
 def _read(pipe: IO[bytes]) -> bytes:
-    size = int.from_bytes(pipe.read(8))
+    size = int.from_bytes(pipe.read(HEADER_BYTES))
     message = pipe.read(size)
     if not message or len(message) < size:
         raise EOFError

@@ -3,6 +3,7 @@
 from typing import Self
 
 from dataops_core.errors import UsageError
+from dataops_core.worker import is_disk_full
 
 
 class Refusal(Exception):
@@ -34,4 +35,12 @@ class Refusal(Exception):
             return error
         if isinstance(error, UsageError):
             return cls.invalid(str(error))
+        if is_disk_full(error):
+            return DiskFault.saying("The server's disk is full.")
         return cls(500, "EXECUTION_ERROR", "The server failed. Its log has the cause.")
+
+
+class DiskFault(Refusal):
+    @classmethod
+    def saying(cls, message: str) -> Self:
+        return cls(507, "DISK_ERROR", message)

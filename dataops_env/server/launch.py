@@ -19,7 +19,7 @@ from dataops_env.catalog import build_catalog
 from dataops_env.server.app import create_app
 from dataops_env.server.sessions.journal import Journal
 from dataops_env.server.settings import Settings
-from dataops_env.server.transports.protocol import EpisodeProtocol
+from dataops_env.server.transports.protocol import EpisodeProtocol, HttpProtocol
 
 # How the supervisor hands its settings to uvicorn's workers.
 _HANDOVER = "_DATAOPS_WORKER"
@@ -31,6 +31,7 @@ def launch(settings: Settings) -> None:
     options: dict[str, Any] = {
         "host": settings.host,
         "port": settings.port,
+        "http": HttpProtocol,
         "ws": EpisodeProtocol,
         "ws_max_size": int(settings.max_frame_bytes),
         "ws_per_message_deflate": settings.compression,

@@ -4,6 +4,7 @@ import os
 import time
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
@@ -17,8 +18,6 @@ from prometheus_client.core import (
     SummaryMetricFamily,
 )
 from prometheus_client.registry import Collector
-
-from dataops_core.episode import Step
 
 _BUCKETS = (0.00005, 0.0001, 0.00025, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, float("inf"))
 _GAUGES = {
@@ -41,15 +40,15 @@ class Metrics:
         self._steps = [0] * len(_BUCKETS)
         self._step_seconds = 0.0
 
-    def step(self, step: Step, started: float, was_done: bool) -> None:
+    def step(self, started: float) -> None:
         """`started` is by `time.perf_counter`."""
         seconds = time.perf_counter() - started
         self._steps[bisect_left(_BUCKETS, seconds)] += 1
         self._step_seconds += seconds
-        if step.done and not was_done:
-            task_id = step.observation["task_id"]
-            self._add("ended", task_id, 1)
-            self._add("outcome", task_id, step.observation["grade"]["outcome"])
+
+    def ended(self, task_id: str, outcome: float) -> None:
+        self._add("ended", task_id, 1)
+        self._add("outcome", task_id, outcome)
 
     def reset(self, task_id: str) -> None:
         self._add("resets", task_id, 1)
@@ -65,8 +64,9 @@ class Metrics:
         self._figures["step_seconds", ""] = self._step_seconds
         if self._shared_folder is not None and self._shared_folder.is_dir():
             draft = self._shared_folder / f"{os.getpid()}.draft"
-            draft.write_bytes(orjson.dumps(list(self._figures.items())))
-            draft.replace(draft.with_suffix(".json"))
+            with suppress(OSError):  # on a full disk, the last figures stand
+                draft.write_bytes(orjson.dumps(list(self._figures.items())))
+                draft.replace(draft.with_suffix(".json"))
 
     def render(self, gauges: dict[str, int]) -> bytes:
         self.publish(gauges)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dataops_core.catalog import Catalog
 from dataops_core.schemas import Json
-from dataops_env.server.errors import Refusal
+from dataops_env.server.errors import DiskFault, Refusal
 from dataops_env.server.metrics import Metrics
 from dataops_env.server.sessions.journal import Journal
 from dataops_env.server.sessions.manager import Sessions
@@ -35,7 +35,9 @@ class Service:
         """Count a failed request, and log it if the fault is ours."""
         refusal = Refusal.of(error)
         self.metrics.error(refusal.code)
-        if refusal.status >= 500:
+        if isinstance(refusal, DiskFault):
+            _log.error(refusal.message)
+        elif refusal.status >= 500:
             _log.error("A request failed", exc_info=error)
         return refusal
 
@@ -45,13 +47,13 @@ class Service:
     def gauges(self) -> dict[str, int]:
         return {
             "sessions": len(self.sessions),
-            "episode_memory_bytes": self.sessions.memory,
+            "episode_memory_bytes": self.sessions.memory.total,
             "heavy_jobs": self.pool.heavy_jobs,
         }
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        self.pool.warm_up(jobs.prepare)
+        self.pool.warm_up()
         upkeep = asyncio.create_task(self._keep_up())
         try:
             yield
@@ -69,6 +71,7 @@ class Service:
             try:
                 self.sessions.expire_idle()
                 self.metrics.publish(self.gauges())
+                self.journal.check_disk()
                 self.journal.prune(self.settings.idle_timeout)
             except Exception:
                 _log.exception("Upkeep failed, and will be tried again")

@@ -71,7 +71,7 @@ class Settings(BaseSettings, FileFlags):
     heavy_workers: int = Field(
         default_factory=_default_heavy_workers,
         ge=1,
-        description="Processes that run heavy jobs: generated resets, SQL and baselines.",
+        description="Processes that hold generated episodes, and run SQL and baselines.",
     )
     max_heavy_jobs: int = Field(default=4096, ge=1, description="Heavy jobs running or waiting.")
     journal: Path | None = Field(

@@ -1,11 +1,11 @@
 """JSON in and out. orjson refuses NaN, lone surrogates, endless digits and deep nesting."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
-from dataops_core.episode import Step
+from dataops_core.episode import Step, recorded
 from dataops_core.errors import shown
 from dataops_core.schemas import Json
 from dataops_core.task import Setup
@@ -52,5 +52,34 @@ def dump_action(action: Mapping[str, Any]) -> bytes:
         raise Refusal.invalid(f"The action cannot be kept as JSON: {error}.") from None
 
 
-def step_json(step: Step) -> Json:
-    return {"observation": step.observation, "reward": step.reward, "done": step.done}
+class Answer(NamedTuple):
+    """A step as the JSON that is sent, which the server passes on without reading it."""
+
+    json: bytes
+    # None until the episode has ended.
+    outcome: float | None
+    invalid: bool
+    interrupted: bool
+
+    @staticmethod
+    def of(step: Step) -> "Answer":
+        observation, invalid = step.observation, step.was_invalid
+        return Answer(
+            orjson.dumps({"observation": observation, "reward": step.reward, "done": step.done}),
+            observation["grade"]["outcome"] if step.done else None,
+            invalid,
+            invalid and step.interrupted,
+        )
+
+    @property
+    def done(self) -> bool:
+        return self.outcome is not None
+
+    def step(self) -> Step:
+        return Step(**orjson.loads(self.json))
+
+    def recorded(self, action: bytes) -> bytes:
+        """The action that got this answer, as it is kept for a replay."""
+        if not self.interrupted:
+            return action
+        return dump_action(recorded(orjson.loads(action), self.step()))

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from dataops_core.catalog import Catalog
+from dataops_core.episode import recorded
 from dataops_core.errors import UsageError, shown
 from dataops_core.family import Family
 from dataops_core.schemas import Json
@@ -52,7 +53,8 @@ class PageSession:
 
     @property
     def size(self) -> int:
-        return self.game.size + self.action_bytes
+        shared = self.game.group.shared_bytes if self.game.group else 0
+        return self.game.size + shared + self.action_bytes
 
     @property
     def taken(self) -> int:
@@ -99,7 +101,7 @@ class Episodes:
         game, opening = await host(self._catalog, self._pool, setup, task)
         session = PageSession(game, family, upload.flags if upload else (), choice.agent, actions)
         session.action_bytes = sum(len(wire.dump_action(action)) for action in actions)
-        first = await frame(game, family, opening, None)
+        first = await frame(game, family, opening.step(), None)
         self._sessions.discard(choice.replaces)
         return {**first, "episode": self._sessions.add(session), "task": task_json(task, family)}
 
@@ -111,13 +113,14 @@ class Episodes:
                 raise UsageError("The episode is over. Start a new one.")
             if session.agent and action is None:
                 action = session.actions[session.taken]
-                step = await session.game.step(action)
+                step = (await session.game.step(action)).step()
             elif session.agent or action is None:
                 raise UsageError(f"This episode is played by {session.agent or 'you'}.")
             else:
                 wire.refuse_long_values(action, session.game.setup, self._settings.max_value_chars)
                 size = len(wire.dump_action(action))
-                step = await session.game.step(action)
+                step = (await session.game.step(action)).step()
+                action = dict(recorded(action, step))
                 session.actions.append(action)
                 session.action_bytes += size
             self._sessions.keep(token, session)

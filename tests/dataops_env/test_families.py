@@ -128,7 +128,7 @@ def test_a_server_bounds_its_arguments_and_closes_every_copy(tmp_path, open_copi
             assert long.observation["text"] == "Read 5000 characters."
             with pytest.raises(ServerError, match="numbers"):
                 game.step({"action_type": "add", "numbers": [1] * 51})
-            assert open_copies() == 2  # in the quick worker and in a heavy one
+            assert open_copies() == 1
             game.reset({"task_id": "task_1"})
             wait_until(lambda: not open_copies(), "a reset to close the last episode")
             game.reset({"task_id": "summing"})

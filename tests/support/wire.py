@@ -36,6 +36,19 @@ class Socket:
             json.dumps({"type": kind} if data is None else {"type": kind, "data": data})
         )
 
+    def send(self, kind, data):
+        self.connection.send(json.dumps({"type": kind, "data": data}))
+
+    @contextlib.contextmanager
+    def unread(self, actions):
+        """Sends these steps, and its thread reads none of their answers meanwhile."""
+        protocol = self.connection.protocol
+        with self.connection.protocol_mutex:
+            for action in actions:
+                protocol.send_text(json.dumps({"type": "step", "data": action}).encode())
+            self.connection.send_data()
+            yield
+
     def data(self, kind, data=None):
         answer = self.ask(kind, data)
         assert answer["type"] != "error", answer

@@ -5,7 +5,9 @@ This is the standard library's SQLite, which the SQL sandbox's heap cap does not
 
 import asyncio
 import contextlib
+import shutil
 import sqlite3
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,13 +18,19 @@ import orjson
 
 from dataops_core.errors import UsageError
 from dataops_core.schemas import Json
-from dataops_env.server.errors import Refusal
+from dataops_core.worker import is_disk_full
+from dataops_env.server.errors import DiskFault, Refusal
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x44_4F_50_53  # "DOPS"
 _LOCK_SECONDS = 10
 # Longer than a trainer pauses. When room is short, an episode idle this long counts as abandoned.
 _ABANDONED_SECONDS = 600
+# A disk counts as full until it takes this much.
+_LEAST_FREE_BYTES = 1024**2
+# The most that a write needs beside its own bytes: a split in each table and index.
+_SPLIT_PAGES = 16
+_DISK_FULL = "The journal's disk is full, so REST episodes cannot be played."
 
 ResultT = TypeVar("ResultT")
 
@@ -76,7 +84,9 @@ async def when_unlocked(write: Callable[..., ResultT], *arguments: Any) -> Resul
 class Journal:
     def __init__(self, path: Path | None, max_bytes: int) -> None:
         """With no path it is kept in memory."""
-        self._max_bytes = max_bytes
+        self._path, self._max_bytes = path, max_bytes
+        # Why the disk takes no writes, while that is so.
+        self.disk_fault: str | None = None
         try:
             if path is not None:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -88,8 +98,9 @@ class Journal:
                 check_same_thread=False,
             )
             self._set_up(path)
-        except (OSError, sqlite3.Error, Locked) as error:
-            raise UsageError(f"Cannot use {path} as the journal: {error}.") from None
+        except (OSError, sqlite3.Error, Locked, Refusal) as error:
+            cause = str(error).rstrip(".")
+            raise UsageError(f"Cannot use {path} as the journal: {cause}.") from None
 
     def _set_up(self, path: Path | None) -> None:
         with self._writing():
@@ -115,19 +126,13 @@ class Journal:
         self, session_id: str, environment: str, reset: Json, fingerprint: str | None, local: bool
     ) -> int:
         """Record a reset. `local` lets a caller on loopback find it without its id."""
-        with self._writing():
+        arguments = orjson.dumps(reset)
+        with self._writing(len(arguments)):
             self._db.execute("DELETE FROM episodes WHERE session_id = ?", (session_id,))
             added = self._db.execute(
                 "INSERT INTO episodes (session_id, environment, reset, fingerprint, local, used_at)"
                 " VALUES (?, ?, ?, ?, ?, ?)",
-                (
-                    session_id,
-                    environment,
-                    orjson.dumps(reset).decode(),
-                    fingerprint,
-                    local,
-                    time.time(),
-                ),
+                (session_id, environment, arguments.decode(), fingerprint, local, time.time()),
             )
         assert added.lastrowid is not None
         return added.lastrowid
@@ -135,7 +140,7 @@ class Journal:
     def append(self, number: int, position: int, action: bytes, done: bool) -> bool:
         """False if another process took this position, or replaced the episode, first."""
         try:
-            with self._writing():
+            with self._writing(len(action)):
                 self._db.execute("INSERT INTO actions VALUES (?, ?, ?)", (number, position, action))
                 self._db.execute(
                     "UPDATE episodes SET used_at = ?, done = ? WHERE number = ?",
@@ -184,17 +189,33 @@ class Journal:
 
     def prune(self, idle_seconds: float) -> None:
         """Drop what is too old and, when room is short, episodes that ended or were abandoned."""
-        used = self._pragma("page_count") - self._pragma("freelist_count")
-        crowded = used > self._pragma("max_page_count") // 2
+        crowded = self._used_pages() > self._pragma("max_page_count") // 2
         if crowded:
             idle_seconds = min(idle_seconds, _ABANDONED_SECONDS)
         # A batch at a time, since this runs on the event loop.
-        with contextlib.suppress(Locked), self._writing():
+        with contextlib.suppress(Locked, DiskFault), self._writing():
             self._db.execute(
                 "DELETE FROM episodes WHERE number IN (SELECT number FROM episodes"
                 f" WHERE used_at < ? {'OR done' if crowded else ''} ORDER BY used_at LIMIT 1000)",
                 (time.time() - idle_seconds,),
             )
+
+    def check_disk(self) -> None:
+        """Notice a full disk before a write fails, and that a fault has passed."""
+        if self._path is None:
+            return
+        folder = self._path.parent
+        try:
+            if self.disk_fault or shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
+                with tempfile.TemporaryFile(dir=folder) as probe:
+                    probe.write(bytes(_LEAST_FREE_BYTES))
+                with self._writing():
+                    self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                self.disk_fault = None
+        except OSError as error:
+            self.disk_fault = _DISK_FULL if is_disk_full(error) else _unwritable(error.strerror)
+        except (Locked, DiskFault):
+            pass  # the fault stands until the next check
 
     def close(self) -> None:
         self._db.close()
@@ -202,15 +223,32 @@ class Journal:
     def _pragma(self, name: str) -> int:
         return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
 
+    def _used_pages(self) -> int:
+        return self._pragma("page_count") - self._pragma("freelist_count")
+
+    def _is_at_limit(self, size: int) -> bool:
+        needed = size * 1.01 / self._pragma("page_size") + _SPLIT_PAGES
+        return self._used_pages() + needed > self._pragma("max_page_count")
+
     @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _writing(self, size: int = 0) -> Iterator[None]:
+        """`size` is the bytes that it adds."""
         try:
             with self._db:
                 self._db.execute("BEGIN IMMEDIATE")
                 yield
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_FULL:
-                raise Refusal.full(f"{self._max_bytes:,} bytes of REST episodes") from None
-            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            name = error.sqlite_errorname
+            if name.startswith("SQLITE_BUSY"):
                 raise Locked("another process has it locked") from None
-            raise
+            # SQLite has one error for its limit on pages and for a full disk.
+            if name == "SQLITE_FULL" and self._is_at_limit(size):
+                raise Refusal.full(f"{self._max_bytes:,} bytes of REST episodes") from None
+            if not name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")):
+                raise
+            self.disk_fault = _DISK_FULL if name == "SQLITE_FULL" else _unwritable(error)
+            raise DiskFault.saying(self.disk_fault) from None
+
+
+def _unwritable(cause: object) -> str:
+    return f"The journal's disk is full or failing ({cause}), so REST episodes cannot be played."

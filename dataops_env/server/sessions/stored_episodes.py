@@ -4,22 +4,22 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from dataops_core.catalog import Catalog
-from dataops_core.episode import Step
 from dataops_core.errors import UsageError
 from dataops_core.schemas import Json
 from dataops_core.task import Setup
 from dataops_env.server import wire
-from dataops_env.server.errors import Refusal
+from dataops_env.server.errors import DiskFault, Refusal
 from dataops_env.server.metrics import Metrics
 from dataops_env.server.sessions.hosting import Game
 from dataops_env.server.sessions.journal import Entry, Journal, when_unlocked
 from dataops_env.server.sessions.manager import Session, Sessions
+from dataops_env.server.wire import Answer
 
 ResultT = TypeVar("ResultT")
 
@@ -51,7 +51,7 @@ class StoredEpisodes:
 
     async def reset(
         self, catalog: Catalog, setup: Setup, session_id: str | None, local: bool
-    ) -> tuple[str, Step]:
+    ) -> tuple[str, Answer]:
         """Start an episode, in place of that of `session_id` if the server knows that id."""
         replaced = None if session_id is None else self._journal.find(session_id)
         if session_id is None or replaced is None:
@@ -65,24 +65,28 @@ class StoredEpisodes:
         self._metrics.reset(setup.task_id)
         return session_id, opening
 
-    async def step(self, catalog: Catalog, session_id: str, action: Json) -> Step:
+    async def step(self, catalog: Catalog, session_id: str, action: Json) -> Answer:
         started, stored = time.perf_counter(), wire.dump_action(action)
         async with self._turn(session_id):
             while True:
                 loaded = await self._caught_up(catalog, session_id)
                 was_done, position = loaded.game.done, loaded.game.state()["step_count"]
-                step = await self._sessions.step(loaded.session, action, len(stored))
-                played = (loaded.number, position, stored, step.done)
+                task_id = loaded.game.setup.task_id
+                answer = await self._sessions.step(loaded.session, action, len(stored))
+                played = (loaded.number, position, answer.recorded(stored), answer.done)
                 if was_done or await self._record(session_id, self._journal.append, *played):
-                    self._metrics.step(step, started, was_done)
-                    return step
+                    self._metrics.step(started)
+                    if answer.outcome is not None and not was_done:
+                        self._metrics.ended(task_id, answer.outcome)
+                    return answer
                 # Another worker's action came first. Play this one after it.
                 self._unload(session_id)
 
     async def state(self, catalog: Catalog, session_id: str) -> Json:
         async with self._turn(session_id):
             loaded = await self._caught_up(catalog, session_id)
-            await when_unlocked(self._journal.touch, loaded.number)
+            with suppress(DiskFault):  # it can still be read
+                await when_unlocked(self._journal.touch, loaded.number)
             return loaded.game.state()
 
     async def close(self, session_id: str) -> None:
@@ -127,7 +131,9 @@ class StoredEpisodes:
             await self._sessions.replay(loaded.session, loaded.game, action)
         return loaded
 
-    async def _load(self, session_id: str, catalog: Catalog, setup: Setup) -> tuple[_Loaded, Step]:
+    async def _load(
+        self, session_id: str, catalog: Catalog, setup: Setup
+    ) -> tuple[_Loaded, Answer]:
         """Start an episode in memory. If that fails, the session's old one stays."""
         if session_id not in self._loaded:
             session = self._sessions.open(lambda: self._unload(session_id))

@@ -1,6 +1,6 @@
 """The routes that need no episode."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.responses import PlainTextResponse
 
@@ -8,17 +8,20 @@ from dataops_core.catalog import Catalog
 from dataops_core.schemas import Json
 from dataops_env.server import descriptions
 from dataops_env.server.service import Service
-from dataops_env.server.transports.http import REFUSALS
+from dataops_env.server.transports.http import REFUSALS, while_connected
 
 
 def about_routes(service: Service, catalog: Catalog) -> APIRouter:
     router = APIRouter(tags=["About"], responses=REFUSALS)
 
     @router.head("/health", include_in_schema=False)
-    @router.get("/health")
-    async def health() -> dict[str, str]:
-        """Answers while the server is up. It needs no API key."""
-        return {"status": "healthy"}
+    @router.get("/health", responses={503: {"description": "The journal's disk is full"}})
+    async def health(response: Response) -> dict[str, str]:
+        """Healthy while the server is up and can write its journal. It needs no API key."""
+        if service.journal.disk_fault is None:
+            return {"status": "healthy"}
+        response.status_code = 503
+        return {"status": "unhealthy", "detail": service.journal.disk_fault}
 
     @router.get("/tasks")
     async def tasks() -> Json:
@@ -31,9 +34,10 @@ def about_routes(service: Service, catalog: Catalog) -> APIRouter:
         return descriptions.grader(catalog)
 
     @router.post("/baseline")
-    async def baseline() -> Json:
+    async def baseline(request: Request) -> Json:
         """Play the heuristic agent on the starter tasks."""
-        return await service.baseline(catalog)
+        async with while_connected(request):
+            return await service.baseline(catalog)
 
     @router.get("/schema")
     async def schema() -> Json:

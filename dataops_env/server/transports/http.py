@@ -1,6 +1,8 @@
 """Reading requests and writing answers, for all HTTP routes."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from typing import Any
 
 import orjson
@@ -44,6 +46,28 @@ async def read_object(request: Request) -> Json:
     except ClientDisconnect:
         raise Refusal(400, "INVALID_JSON", "The body was cut short.") from None
     return wire.load_object(body, "The body") if body.strip() else {}
+
+
+@asynccontextmanager
+async def while_connected(request: Request) -> AsyncIterator[None]:
+    """Cancels what it guards, with its jobs, if the client goes. Read the body first."""
+
+    async def watch() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        connected.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as connected:
+            watcher = asyncio.create_task(watch())
+            try:
+                yield
+            finally:
+                watcher.cancel()
+    except TimeoutError:
+        if not connected.expired():
+            raise
+        raise Refusal(400, "CLIENT_GONE", "The client left before its answer.") from None
 
 
 def documented_body(schema: Json, examples: Mapping[str, Json], required: bool = True) -> Json:

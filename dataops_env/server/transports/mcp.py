@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import orjson
 from fastapi import APIRouter, Request, Response
 
 from dataops_core.actions import ActionSpec, merged_actions
@@ -11,7 +12,13 @@ from dataops_core.schemas import Json
 from dataops_env.server import descriptions, wire
 from dataops_env.server.errors import Refusal
 from dataops_env.server.service import Service
-from dataops_env.server.transports.http import REFUSALS, FastJSON, documented_body, read_object
+from dataops_env.server.transports.http import (
+    REFUSALS,
+    FastJSON,
+    documented_body,
+    read_object,
+    while_connected,
+)
 
 _PROTOCOL_VERSION = "2025-06-18"
 _METHODS = (
@@ -50,12 +57,13 @@ def mcp_routes(service: Service, catalog: Catalog) -> APIRouter:
             if method.startswith("notifications/"):
                 return Response(status_code=202)
             params = wire.as_object(call.get("params") or {}, '"params"')
-            answer["result"] = await _result(service, catalog, method, params)
+            async with while_connected(request):
+                answer["result"] = await _result(service, catalog, method, params)
         except Exception as error:
             refusal = service.refusal(error)
             code = _RPC_CODES.get(refusal.code, _SERVER_ERROR)
             answer["error"] = {"code": code, "message": refusal.message}
-            if refusal.status in (413, 429):
+            if refusal.status in (413, 429, 507):
                 return FastJSON(
                     {**answer, "detail": refusal.message, "code": refusal.code}, refusal.status
                 )
@@ -88,16 +96,17 @@ async def _result(service: Service, catalog: Catalog, method: str, params: Json)
         case "tools/call":
             arguments = wire.as_object(params.get("arguments") or {}, '"arguments"')
             action = {**arguments, "action_type": params.get("name")}
-            step = await service.stored.step(catalog, _session_id(params), action)
+            answer = await service.stored.step(catalog, _session_id(params), action)
+            step = orjson.loads(answer.json)
             return {
-                "content": [{"type": "text", "text": step.observation["text"]}],
-                "structuredContent": wire.step_json(step),
-                "isError": step.was_invalid,
+                "content": [{"type": "text", "text": step["observation"]["text"]}],
+                "structuredContent": step,
+                "isError": answer.invalid,
             }
         case "openenv/session/create":
             setup = catalog.prepare(params)
             session_id, opening = await service.stored.reset(catalog, setup, None, local=False)
-            return {"session_id": session_id, **wire.step_json(opening)}
+            return {"session_id": session_id, **orjson.loads(opening.json)}
         case "openenv/session/close":
             await service.stored.close(_session_id(params))
             return {"session_id": params["session_id"], "closed": True}

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import orjson
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
@@ -12,7 +13,13 @@ from dataops_env.server import descriptions, wire
 from dataops_env.server.errors import Refusal
 from dataops_env.server.service import Service
 from dataops_env.server.transports.callers import is_local_caller
-from dataops_env.server.transports.http import REFUSALS, FastJSON, documented_body, read_object
+from dataops_env.server.transports.http import (
+    REFUSALS,
+    FastJSON,
+    documented_body,
+    read_object,
+    while_connected,
+)
 
 COOKIE = "dataops_session"
 
@@ -65,8 +72,9 @@ def episode_routes(service: Service, catalog: Catalog) -> APIRouter:
             body["task_id"] = _same_task(task_id, body.get("task_id"))
         setup = catalog.prepare(body)
         bare = named is None and COOKIE not in request.cookies and is_local_caller(request.scope)
-        started, opening = await service.stored.reset(catalog, setup, named, local=bare)
-        response = FastJSON({**wire.step_json(opening), "session_id": started})
+        async with while_connected(request):
+            started, opening = await service.stored.reset(catalog, setup, named, local=bare)
+        response = FastJSON({**orjson.loads(opening.json), "session_id": started})
         secure = request.scope["scheme"] == "https"
         for cookie in (COOKIE, _cookie(catalog.task(setup.task_id).environment)):
             response.set_cookie(cookie, started, httponly=True, secure=secure)
@@ -78,13 +86,16 @@ def episode_routes(service: Service, catalog: Catalog) -> APIRouter:
         body = await read_object(request)
         action = wire.as_object(body.get("action"), 'In {"action": {...}}, the action')
         found = find_session(request, body, session_id)
-        return FastJSON(wire.step_json(await service.stored.step(catalog, found, action)))
+        async with while_connected(request):
+            answer = await service.stored.step(catalog, found, action)
+        return Response(answer.json, media_type=FastJSON.media_type)
 
     @router.get("/state", response_model=StateFields)
     async def state(request: Request, session_id: SessionId = None) -> Response:
         """The episode's progress."""
         found = find_session(request, await read_object(request), session_id)
-        return FastJSON(await service.stored.state(catalog, found))
+        async with while_connected(request):
+            return FastJSON(await service.stored.state(catalog, found))
 
     return router
 

@@ -20,6 +20,8 @@ MESSAGE_TYPES = ("reset", "step", "state", "close", "tasks", "grader", "baseline
 # Keys of the scope, shared with the protocol class that `dataops serve` runs on.
 ANSWERING = "dataops.answering"
 SHUTTING_DOWN = "dataops.shutting_down"
+# A function that ends the session, and cancels the job that it waits for.
+END_SESSION = "dataops.end_session"
 
 _NORMAL, _GOING_AWAY, _RESTARTING, _TRY_LATER = 1000, 1001, 1012, 1013
 
@@ -49,10 +51,14 @@ class EpisodeSocket:
         try:
             async with asyncio.timeout(None) as idle:
                 catalog = self._catalog_for(scope)
-                session = sessions.open(expire=lambda: idle.reschedule(0))
+                session = sessions.open(
+                    expire=lambda: None if idle.expired() else idle.reschedule(0)
+                )
+                scope[END_SESSION] = session.expire
                 try:
                     return await self._converse(session, catalog, scope, receive, send)
                 finally:
+                    del scope[END_SESSION]
                     sessions.close(session)
         except TimeoutError:
             return _GOING_AWAY, "The session was idle for too long."
@@ -101,10 +107,13 @@ class EpisodeSocket:
         service = self._service
         if kind == "step":
             action = wire.as_object(data, 'The action in "data"')
-            started, was_done = time.perf_counter(), session.game is not None and session.game.done
-            step = await service.sessions.step(session, action, len(text))
-            service.metrics.step(step, started, was_done)
-            return _frame({"type": "observation", "data": wire.step_json(step)})
+            started, game = time.perf_counter(), session.game
+            was_done = game is not None and game.done
+            answer = await service.sessions.step(session, action, len(text))
+            service.metrics.step(started)
+            if answer.outcome is not None and game is not None and not was_done:
+                service.metrics.ended(game.setup.task_id, answer.outcome)
+            return _observation(answer)
         if kind == "close":
             return None
         if kind == "reset":
@@ -112,7 +121,7 @@ class EpisodeSocket:
             setup = catalog.prepare({} if data is None else wire.as_object(data, '"data"'))
             opening = await service.sessions.reset(session, catalog, setup)
             service.metrics.reset(setup.task_id)
-            return _frame({"type": "observation", "data": wire.step_json(opening)})
+            return _observation(opening)
         return _frame({"type": kind, "data": await self._describe(kind, session, catalog)})
 
     async def _describe(self, kind: object, session: Session, catalog: Catalog) -> Json:
@@ -140,6 +149,11 @@ def _refuse_stray_keys(reset: Json) -> None:
     for key in reset:
         if key not in ("type", "data"):
             raise Refusal.invalid(f'A reset\'s arguments, such as {shown(key)}, go in "data".')
+
+
+def _observation(answer: wire.Answer) -> Message:
+    text = f'{{"type":"observation","data":{answer.json.decode()}}}'
+    return {"type": "websocket.send", "text": text}
 
 
 def _frame(message: Json) -> Message:

@@ -1,92 +1,64 @@
-"""What a worker process does with episodes. All that it keeps is a cache."""
+"""What a worker process does with episodes. All that it holds can be rebuilt by replay."""
 
 import gc
 import pickle
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 import orjson
 
+from dataops_core import sharing
+from dataops_core.clock import ReplayInterrupted
 from dataops_core.episode import Episode, Step
+from dataops_core.memory import memory_of, reports_memory
 from dataops_core.schemas import Json
 from dataops_core.task import Setup, Task
 from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.run.baseline import baseline_scores
+from dataops_env.server.wire import Answer
 
 ResultT = TypeVar("ResultT")
 
-_CACHED_ITEMS = 128
-# Counted as pickles; loaded objects are several times larger.
-_CACHED_BYTES = 32 * 1024**2
+# Of the pickles of tasks that no episode plays now, such as old uploads.
+_RECENT_TASK_BYTES = 32 * 1024**2
 
 
-@dataclass(slots=True)
-class Snapshot:
-    data: bytes
-    # What it cost to make: the price of a new one, against that of replaying actions on this one.
-    seconds: float
-
-
-@dataclass(slots=True)
-class History:
-    """An episode as a snapshot taken after `position` steps, and the actions since."""
-
-    key: str
-    position: int
-    actions: list[bytes]
-    # Left out at first when it is large, since the worker may have the episode loaded.
-    snapshot: bytes | None
-
-    @property
-    def end(self) -> int:
-        return self.position + len(self.actions)
-
-
-@dataclass(slots=True)
-class Played:
-    step: Step
+class Played(NamedTuple):
+    answer: Answer
     state: Json
     seconds: float
-    snapshot: Snapshot | None
-    needs_closing: bool
+    # The episode's own memory, and that of what it shares with its group.
+    own_bytes: int
+    shared_bytes: int
+    # If the episode ended and was closed: the answer to any later step.
+    later_answer: Answer | None
 
 
-_cache: OrderedDict[str, tuple[Any, int]] = OrderedDict()
+class Behind(NamedTuple):
+    """Nothing was done, since this process's copy of the episode has not played all its actions."""
+
+    # How many it has played, or None if there is no copy.
+    position: int | None
 
 
-def _keep(key: str, value: object, size: int) -> None:
-    _cache[key] = (value, size)
-    held = sum(each for _, each in _cache.values())
-    while len(_cache) > 1 and (len(_cache) > _CACHED_ITEMS or held > _CACHED_BYTES):
-        oldest = next(iter(_cache))
-        held -= _cache[oldest][1]
-        close(oldest)
+@dataclass(slots=True)
+class _Copy:
+    episode: Episode
+    # Held so that the group's later episodes get the same object, by which they share.
+    task: Task
+    shared: list[sharing.Shared[Any]]
+    close_at_end: bool
+    position: int = 0
+    own_bytes: int = 0
 
 
-def close(key: str) -> None:
-    """Take an item out of the cache, if it is there. An episode is closed."""
-    value, _ = _cache.pop(key, (None, 0))
-    if isinstance(value, tuple):
-        value[0].close()
-
-
-@contextmanager
-def _closed_on_failure(episode: Episode) -> Iterator[None]:
-    try:
-        yield
-    except BaseException:
-        episode.close()
-        raise
-
-
-def _snapshot(episode: Episode) -> Snapshot:
-    started = time.process_time()
-    data = pickle.dumps(episode, pickle.HIGHEST_PROTOCOL)
-    return Snapshot(data, time.process_time() - started)
+_copies: dict[int, _Copy] = {}
+_tasks: WeakValueDictionary[int, Task] = WeakValueDictionary()
+_recent_tasks: OrderedDict[int, tuple[Task, int]] = OrderedDict()
 
 
 def prepare() -> None:
@@ -94,69 +66,94 @@ def prepare() -> None:
     gc.freeze()
 
 
-def start(key: str, setup: Setup, task_key: str, pickled_task: bytes | None) -> Played | None:
-    """Build an episode. Returns None if the caller must send the task."""
-    task: Task
-    if task_key in _cache:
-        task, size = _cache.pop(task_key)
-    elif pickled_task is not None:
-        task, size = pickle.loads(pickled_task), len(pickled_task)
-    else:
+def start(
+    key: int, setup: Setup, close_at_end: bool, task_key: int, pickled_task: bytes | None
+) -> Played | None:
+    """Build an episode. `setup` comes without its actions, which are slow to pickle.
+
+    Returns None if the caller must send the task.
+    """
+    if (task := _task(task_key, pickled_task)) is None:
         return None
-    _keep(task_key, task, size)
-    episode = task.start(setup)
-    with _closed_on_failure(episode):
-        opening = episode.opening()
-        snapshot = _snapshot(episode)
-    _keep(key, (episode, 0), len(snapshot.data))
-    return Played(opening, episode.state(), 0.0, snapshot, episode.needs_closing)
+    started = time.perf_counter()
+    with sharing.collected() as shared:
+        episode = task.start(replace(setup, actions={each.name: each for each in task.actions}))
+    _copies[key] = copy = _Copy(episode, task, shared, close_at_end)
+    try:
+        return _played(copy, episode.opening(), started, heavy=True)
+    except BaseException:
+        close(key)
+        raise
 
 
-def step(history: History, action: bytes, seconds_to_spare: float) -> Played | None:
-    """Play an action. Returns None if the caller must send the snapshot."""
-    if (found := _take(history)) is None:
-        return None
-    episode, size = found
-    with _closed_on_failure(episode):
-        started = time.process_time()
-        result = episode.step(orjson.loads(action))
-        seconds = time.process_time() - started
-        fresh = _snapshot(episode) if seconds > seconds_to_spare else None
-    if result.done:
-        episode.close()
-    else:
-        _keep(history.key, (episode, history.end + 1), size)
-    return Played(result, episode.state(), seconds, fresh, episode.needs_closing)
+def step(
+    key: int, position: int, action: bytes, heavy: bool, replaying: bool
+) -> Played | Behind | None:
+    """Play the action that follows `position` others.
+
+    Returns None if it passed once, and a time limit stopped it in this replay.
+    """
+    if isinstance(copy := _copy_at(key, position), Behind):
+        return copy
+    episode, started = copy.episode, time.perf_counter()
+    copy.position += 1
+    try:
+        result = (episode.replay if replaying else episode.step)(orjson.loads(action))
+        played = _played(copy, result, started, heavy)
+        if result.done and copy.close_at_end:
+            played = played._replace(later_answer=Answer.of(episode.step({})))
+            close(key)
+        return played
+    except BaseException as error:
+        close(key)
+        if isinstance(error, ReplayInterrupted):
+            return None
+        raise
 
 
 def read(
-    history: History, function: Callable[..., ResultT], *arguments: Any
-) -> tuple[ResultT] | None:
-    """Call a function that changes nothing. Returns None if the caller must send the snapshot."""
-    if (found := _take(history)) is None:
-        return None
-    episode, size = found
-    _keep(history.key, (episode, history.end), size)
-    return (function(episode, *arguments),)
+    key: int, position: int, function: Callable[..., ResultT], *arguments: Any
+) -> ResultT | Behind:
+    copy = _copy_at(key, position)
+    return copy if isinstance(copy, Behind) else function(copy.episode, *arguments)
 
 
-def _take(history: History) -> tuple[Episode, int] | None:
-    """The episode and its size. It leaves the cache, so a failure leaves no half-played copy."""
-    (episode, reached), size = _cache.pop(history.key, ((None, -1), 0))
-    if reached < history.position:
-        if episode is not None:
-            episode.close()
-        if history.snapshot is None:
-            return None
-        episode = pickle.loads(history.snapshot)
-        reached, size = history.position, len(history.snapshot)
-    assert episode is not None
-    with _closed_on_failure(episode):
-        for missed in history.actions[reached - history.position :]:
-            episode.step(orjson.loads(missed))
-    return episode, size
+def close(key: int) -> None:
+    if (copy := _copies.pop(key, None)) is not None:
+        copy.episode.close()
 
 
 def baseline(environments: list[str]) -> list[Json]:
     catalog = build_catalog()
     return [score for name in environments for score in baseline_scores(catalog.only(name))]
+
+
+def _copy_at(key: int, position: int) -> _Copy | Behind:
+    copy = _copies.get(key)
+    if copy is None or copy.position > position:
+        # A copy that is ahead has played an action whose answer nobody waited for.
+        close(key)
+        return Behind(None)
+    return copy if copy.position == position else Behind(copy.position)
+
+
+def _played(copy: _Copy, result: Step, started: float, heavy: bool) -> Played:
+    episode, seconds = copy.episode, time.perf_counter() - started
+    if reports_memory(episode):
+        copy.own_bytes = episode.memory_bytes()  # type: ignore[attr-defined]
+    elif heavy:
+        copy.own_bytes = memory_of(episode)
+    shared_bytes = sum(map(sharing.Shared.size, copy.shared))
+    return Played(Answer.of(result), episode.state(), seconds, copy.own_bytes, shared_bytes, None)
+
+
+def _task(key: int, pickled: bytes | None) -> Task | None:
+    if pickled is not None and key not in _tasks:
+        _tasks[key] = task = pickle.loads(pickled)
+        _recent_tasks[key] = task, len(pickled)
+        while (
+            len(_recent_tasks) > 1
+            and sum(size for _, size in _recent_tasks.values()) > _RECENT_TASK_BYTES
+        ):
+            _recent_tasks.popitem(last=False)
+    return _tasks.get(key)

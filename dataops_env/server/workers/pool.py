@@ -1,112 +1,153 @@
-"""Bounded worker processes for heavy work. Threads would share the event loop's GIL."""
+"""Decides which worker process plays an episode. Threads would share the event loop's GIL."""
 
 import asyncio
-import logging
-import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from dataops_core.worker import Worker, WorkerDied
+from dataops_core.worker import WorkerDied, decode_answer, encode_call
 from dataops_env.server.errors import Refusal
+from dataops_env.server.workers import jobs
+from dataops_env.server.workers.process import Group, Job, NotRun, WorkerProcess
 
 ResultT = TypeVar("ResultT")
 
-_log = logging.getLogger("uvicorn.error")
+# Past this many episodes, a group goes on in the least used worker, which builds its instance too.
+GROUP_EPISODES = 16
+# A job that has run for this long blocks its worker.
+_BLOCKING_SECONDS = 0.05
+_CHECK_SECONDS = 0.02
+# The spare worker rebuilds no episode that takes longer, or it would be blocked itself.
+_SPARE_SECONDS = 0.5
 
 
-class _Lane:
-    """Some workers, and as many threads to wait on their pipes."""
-
-    def __init__(self, size: int) -> None:
-        self.workers = [Worker() for _ in range(size)]
-        self.threads = ThreadPoolExecutor(size, "dataops-worker")
-        self._idle = list(self.workers)
-        self._told: dict[Worker, list[Callable[[], object]]] = {}
-        self._lock = threading.Lock()
-
-    def use(self, job: Callable[[Worker], ResultT], prefer: Worker | None) -> ResultT:
-        with self._lock:
-            worker = prefer if prefer is not None and prefer in self._idle else self._idle[0]
-            self._idle.remove(worker)
-        try:
-            try:
-                return job(worker)
-            except WorkerDied:  # a worker holds nothing that is not also here, so once more
-                return job(worker)
-        except WorkerDied:
-            raise Refusal(503, "SERVER_BUSY", "The job's process died twice. Try again.") from None
-        finally:
-            self._release(worker)
-
-    def tell(self, worker: Worker, call: Callable[[], object]) -> None:
-        with self._lock:
-            self._told.setdefault(worker, []).append(call)
-        self.threads.submit(self._catch_up, worker)
-
-    def _catch_up(self, worker: Worker) -> None:
-        with self._lock:
-            if worker not in self._idle:
-                return  # the thread that has it makes the calls as it lets go
-            self._idle.remove(worker)
-        self._release(worker)
-
-    def _release(self, worker: Worker) -> None:
-        while True:
-            with self._lock:
-                calls = self._told.pop(worker, None)
-                if calls is None:
-                    self._idle.append(worker)
-                    return
-            for call in calls:
-                try:
-                    call()
-                except Exception:
-                    _log.exception("A call that nobody waits for failed")
+def died_twice() -> Refusal:
+    return Refusal(503, "SERVER_BUSY", "The job's process died twice. Try again.")
 
 
 class WorkerPool:
-    """`size` workers for heavy jobs, and one more, so that quick jobs never wait behind those."""
+    """`size` workers, and a spare one for the light steps of those that are blocked."""
 
     def __init__(self, size: int, max_jobs: int) -> None:
-        self._heavy, self._quick = _Lane(size), _Lane(1)
-        self._max_jobs = max_jobs
+        self.workers = [WorkerProcess(jobs.prepare) for _ in range(size)]
+        self.spare = WorkerProcess(jobs.prepare)
         self.heavy_jobs = 0
+        self._max_jobs = max_jobs
+        self._groups: dict[tuple[WorkerProcess, Hashable], Group] = {}
+        # A group counts in full from its first episode, since the others are about to come.
+        self._load = Counter[WorkerProcess]()
+        # The loop on which a check for blocked workers is due.
+        self._checking: asyncio.AbstractEventLoop | None = None
+
+    def join(self, instance_key: Hashable, worker: WorkerProcess | None = None) -> Group:
+        """Place an episode: by default where its instance is, or else in the least used worker."""
+        worker = worker or self._worker_for(instance_key)
+        group = self._groups.setdefault((worker, instance_key), Group(worker, instance_key))
+        self._load[worker] += group.episodes % GROUP_EPISODES == 0
+        group.episodes += 1
+        return group
+
+    def leave(self, group: Group) -> None:
+        group.episodes -= 1
+        self._load[group.worker] -= group.episodes % GROUP_EPISODES == 0
+        if not group.episodes:
+            del self._groups[group.worker, group.instance_key]
+
+    async def submit(self, worker: WorkerProcess, job: Job) -> Any:
+        """The result of its call. Raises `NotRun` or `WorkerDied` if there is none."""
+        if job.heavy and self.heavy_jobs >= self._max_jobs:
+            raise Refusal.full(f"{self._max_jobs} heavy jobs")
+        loop = asyncio.get_running_loop()
+        job.answer = loop.create_future()
+        worker.submit(job)
+        if worker.running is not job and self._checking is not loop:
+            self._check_later()
+        self.heavy_jobs += job.heavy
+        try:
+            return decode_answer(await job.answer)
+        finally:
+            self.heavy_jobs -= job.heavy
 
     async def run(self, function: Callable[..., ResultT], *arguments: Any) -> ResultT:
-        """Call a function in a worker. It, its arguments and its result must pickle."""
-        return await self.use(lambda worker: worker.call(function, *arguments))
+        """Call a function in any worker. It, its arguments and its result must pickle."""
+        call = encode_call(function, *arguments)
+        worker = min(self.workers, key=lambda each: (_backlog(each), self._load[each]))
+        deaths = 0
+        while deaths < 2:
+            try:
+                result: ResultT = await self.submit(worker, Job(function, call, heavy=True))
+                return result
+            except NotRun as again:
+                worker = again.worker
+            except WorkerDied:
+                deaths += 1
+        raise died_twice()
 
-    async def use(
-        self, job: Callable[[Worker], ResultT], *, quick: bool = False, prefer: Worker | None = None
-    ) -> ResultT:
-        """Give a job one worker to itself: the preferred one, if that is free."""
-        lane, weight = (self._quick, 0) if quick else (self._heavy, 1)
-        if self.heavy_jobs + weight > self._max_jobs:
-            raise Refusal.full(f"{self._max_jobs} heavy jobs")
-        self.heavy_jobs += weight
-        try:
-            return await asyncio.wrap_future(lane.threads.submit(lane.use, job, prefer))
-        finally:
-            self.heavy_jobs -= weight
-
-    def tell(self, worker: Worker, function: Callable[..., object], *arguments: Any) -> None:
-        """Call a function in this very worker once it is free, and do not wait for it."""
-        for lane in (self._heavy, self._quick):
-            if worker in lane.workers:
-                lane.tell(worker, lambda: worker.call(function, *arguments))
-
-    def warm_up(self, prepare: Callable[[], None]) -> None:
-        """Start every process in the background, so that no episode waits for its imports."""
-        for lane in (self._heavy, self._quick):
-            for worker in lane.workers:
-                lane.threads.submit(lane.use, lambda each: each.call(prepare), worker)
+    def warm_up(self) -> None:
+        """Start the processes in the background, so that no episode waits for their imports."""
+        for worker in self.workers:
+            worker.start()
 
     def close(self) -> None:
-        """Finish the running jobs and end the processes. A later job starts them again."""
-        lanes = (self._heavy, self._quick)
-        self._heavy, self._quick = (_Lane(len(lane.workers)) for lane in lanes)
-        for lane in lanes:
-            lane.threads.shutdown(cancel_futures=True)
-            for worker in lane.workers:
-                worker.stop()
+        """End the processes. A later job starts them again."""
+        for worker in (*self.workers, self.spare):
+            worker.stop()
+
+    def _worker_for(self, instance_key: Hashable) -> WorkerProcess:
+        if self._groups:
+            self.spare.start()  # from now on, one episode can block another
+        for worker in self.workers:
+            group = self._groups.get((worker, instance_key))
+            if group is not None and group.episodes % GROUP_EPISODES:
+                return worker
+        return min(self.workers, key=lambda each: (self._load[each], _backlog(each)))
+
+    def _check_later(self) -> None:
+        self._checking = asyncio.get_running_loop()
+        self._checking.call_later(_CHECK_SECONDS, self._relieve_blocked)
+
+    def _relieve_blocked(self) -> None:
+        """Each idle worker takes over the jobs of one group that waits behind a long job."""
+        everyone = (*self.workers, self.spare)
+        for idle in (each for each in everyone if each.running is None):
+            movable = [job for worker in everyone for job in self._movable(worker, idle)]
+            for job in movable:
+                if job is movable[0] or (job.group and job.group is movable[0].group):
+                    job.fail(NotRun(idle))
+        self._checking = None
+        if any(worker.waiting for worker in everyone):
+            self._check_later()
+
+    def _movable(self, worker: WorkerProcess, idle: WorkerProcess) -> list[Job]:
+        """Those that have waited longer than it would take to move the whole queue at their cost.
+
+        So a server that is busy, with long queues of short jobs, spends nothing on moves.
+        """
+        seconds = time.monotonic() - worker.running_since
+        if worker.running is None or seconds < _BLOCKING_SECONDS:
+            return []
+        most = seconds / max(2, len(worker.waiting))
+        is_spare = idle is self.spare
+        return [
+            job
+            for job in worker.waiting
+            if job.answer is not None
+            and not (job.abandoned or (is_spare and job.heavy))
+            and _move_seconds(job, worker.running)
+            < (min(most, _SPARE_SECONDS) if is_spare else most)
+        ]
+
+
+def _move_seconds(job: Job, blocker: Job) -> float:
+    if job.group is None:
+        return 0.0
+    if job.group.build_seconds is None:
+        # The blocker may be building the very instance that this job waits for.
+        return math.inf if job.group is blocker.group else job.replay_seconds
+    return job.group.build_seconds + job.replay_seconds
+
+
+def _backlog(worker: WorkerProcess) -> int:
+    return len(worker.waiting) + (worker.running is not None)

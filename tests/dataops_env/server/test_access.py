@@ -11,7 +11,9 @@ FRIEND = "https://friend.example"
 @pytest.fixture(scope="module")
 def guarded():
     flags = ("--no-web", "--allow-origin", FRIEND)
-    with running_server(*flags, env={"DATAOPS_API_KEY": "s3cret"}) as server:
+    with running_server(
+        *flags, "--heavy-workers", "1", env={"DATAOPS_API_KEY": "s3cret"}
+    ) as server:
         yield server
 
 

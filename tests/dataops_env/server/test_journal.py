@@ -21,7 +21,7 @@ def test_a_journal_of_format_1_still_opens(tmp_path):
     with sqlite3.connect(path) as db:
         db.executescript(Path(__file__).with_name("journal_format_1.sql").read_text())
     stored = Service(Settings(journal=path)).stored
-    last = asyncio.run(stored.step(CATALOG, "kept-session", SUBMIT)).observation
+    last = asyncio.run(stored.step(CATALOG, "kept-session", SUBMIT)).step().observation
     assert (last["actions_taken"], last["issues_fixed"]) == (2, 1)
 
 
@@ -113,4 +113,4 @@ def test_a_locked_journal_holds_up_its_own_step_and_not_the_event_loop(tmp_path)
         other.execute("ROLLBACK")
         return await step
 
-    assert asyncio.run(scenario()).observation["actions_taken"] == 1
+    assert asyncio.run(scenario()).step().observation["actions_taken"] == 1

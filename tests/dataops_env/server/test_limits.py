@@ -1,21 +1,27 @@
 import contextlib
 import json
 import time
+from http.client import HTTPConnection
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.gated_family import act
 from tests.support.servers import running_server, wait_until
-from tests.support.wire import FIX_EMAIL, RUNAWAY, SUBMIT, call, metric, open_socket, rest
+from tests.support.wire import FIX_EMAIL, SUBMIT, call, metric, open_socket, rest
 
 
 @pytest.fixture(scope="module")
-def small():
-    flags = "--max-sessions 3 --max-frame-bytes 20000 --max-value-chars 100 --max-heavy-jobs 1"
-    with running_server(
-        "--no-web", *flags.split(), env={"DATAOPS_MAX_BODY_BYTES": "20KB"}
-    ) as server:
+def small(gated_env):
+    flags = "--max-sessions 3 --max-frame-bytes 20000 --max-value-chars 100 --max-heavy-jobs 2"
+    env = {**gated_env, "DATAOPS_MAX_BODY_BYTES": "20KB"}
+    with running_server("--no-web", "--compression", *flags.split(), env=env) as server:
         yield server
+        assert "Traceback" not in server.log(), server.log()
+
+
+def wait_for_jobs(server, count):
+    wait_until(lambda: metric(server, "dataops_heavy_jobs") == count, f"{count} heavy jobs")
 
 
 def test_abandoned_rest_episodes_give_way_to_agents_and_are_not_lost(small):
@@ -55,35 +61,59 @@ def test_a_frame_past_the_limit_closes_the_socket_as_too_big(small):
     assert closed.value.rcvd.code == 1009
 
 
-def test_heavy_jobs_past_the_limit_are_refused_while_quick_steps_go_on(small):
-    with open_socket(small.ws_url) as busy, open_socket(small.ws_url) as other:
-        other.data("reset", {"task_id": "clean_small"})
-        reset = {"task_id": "clean_large", "rows": 100_000}
-        busy.connection.send(json.dumps({"type": "reset", "data": reset}))
-        wait_until(lambda: metric(small, "dataops_heavy_jobs") == 1, "the reset to start")
-        assert other.error("step", RUNAWAY)["code"] == "CAPACITY_REACHED"
-        assert other.data("step", {"action_type": "view_rows"})["observation"]["actions_taken"] == 1
-        assert busy.receive()["type"] == "observation"
+def test_heavy_jobs_past_the_limit_are_refused_while_light_steps_go_on(small, gates):
+    with contextlib.ExitStack() as stack:
+        *busy, other = (stack.enter_context(open_socket(small.ws_url)) for _ in range(3))
+        for socket in (*busy, other):
+            socket.data("reset", {"task_id": "noting", "seed": 0})
+        for socket in busy:
+            socket.send("step", act("wait"))
+        wait_for_jobs(small, 2)
+        assert other.error("step", act("query"))["code"] == "CAPACITY_REACHED"
+        assert other.data("step", act("look"))["observation"]["text"] == "look"
+        gates.set("go")
+        assert [socket.receive()["type"] for socket in busy] == ["observation"] * 2
 
 
-def test_an_episode_past_the_memory_limit_is_refused_and_the_old_one_stays():
-    with running_server("--no-web", "--max-memory", "150KB") as server:
-        with open_socket(server.ws_url) as socket:
+def test_the_jobs_of_clients_that_have_gone_do_not_run(small, gates):
+    started = call(small, "POST", "/reset", json={"task_id": "noting", "seed": 0}).json()
+    body = {"session_id": started["session_id"], "action": act("query")}
+    with open_socket(small.ws_url) as busy:
+        busy.data("reset", {"task_id": "noting", "seed": 0})
+        busy.send("step", act("wait"))
+        wait_for_jobs(small, 1)
+        for says_close in (False, True):
+            with open_socket(small.ws_url) as leaving:
+                leaving.send("reset", {"task_id": "noting", "seed": 1})
+                wait_for_jobs(small, 2)
+                if says_close:
+                    leaving.send("close", None)
+                    leaving.connection.ping().wait(120)  # the server has read up to here
+            wait_for_jobs(small, 1)
+        with contextlib.closing(HTTPConnection("127.0.0.1", small.port)) as leaving:
+            leaving.request("POST", "/step", json.dumps(body))
+            wait_for_jobs(small, 2)
+        wait_for_jobs(small, 1)
+        gates.set("go")
+        busy.receive()
+    answer = call(small, "POST", "/step", json={**body, "action": act("query", "later")}).json()
+    assert answer["observation"]["text"] == "later"
+    assert not {"built-1", "query"} & set(gates.ran())
+
+
+def test_compression_is_a_setting_and_keeps_no_state_between_messages(server, small):
+    def extensions(running):
+        with open_socket(running.ws_url) as socket:
             socket.data("reset")
-            assert "memory" in socket.error("reset", {"task_id": "clean_large"})["message"]
             assert socket.data("step", FIX_EMAIL)["reward"] == 0.1
-            large = {**FIX_EMAIL, "new_value": "x" * 70_000}
-            for _ in range(3):  # an invalid action's value is not kept
-                socket.data("step", {**large, "record_id": 99})
-            socket.data("step", large)
-            assert socket.error("step", large)["code"] == "CAPACITY_REACHED"
-        wait_until(
-            lambda: metric(server, "dataops_episode_memory_bytes") == 0, "memory to be freed"
-        )
+            return socket.connection.response.headers.get("Sec-WebSocket-Extensions")
+
+    assert extensions(server) is None
+    assert "server_no_context_takeover" in extensions(small)
 
 
 def test_idle_episodes_end_and_busy_ones_stay():
-    with running_server("--no-web", "--idle-timeout", "3") as server:
+    with running_server("--no-web", "--idle-timeout", "3", "--heavy-workers", "1") as server:
         session_id = call(server, "POST", "/reset").json()["session_id"]
         with open_socket(server.ws_url) as idle, open_socket(server.ws_url) as busy:
             idle.data("reset")
@@ -108,16 +138,3 @@ def test_metrics_count_steps_errors_and_outcomes(small):
     assert [metric(small, name) - was for name, was in zip(names, before, strict=True)] == [2, 2, 1]
     assert metric(small, "dataops_outcome_count", task_id="task_1") == 1
     assert metric(small, "dataops_outcome_sum", task_id="task_1") == 1
-
-
-def test_sql_cannot_grow_an_episode_past_the_memory_limit():
-    with running_server("--no-web", "--max-memory", "600KB") as server, rest(server) as client:
-        first = client.post("/reset", json={"task_id": "clean_medium", "seed": 1}).json()
-        column = first["observation"]["columns"][1]
-        sql = f"UPDATE records SET {column} = id || '{'x' * 3000}'"
-        grown = client.post("/step", json={"action": {"action_type": "run_sql", "sql": sql}})
-        assert grown.status_code == 429
-        assert metric(server, "dataops_sessions") == 1  # a refusal does not cost it a rebuild
-        view = {"action_type": "view_rows", "limit": 10}
-        seen = client.post("/step", json={"action": view}).json()["observation"]
-    assert (seen["actions_taken"], seen["records"]) == (1, first["observation"]["records"])

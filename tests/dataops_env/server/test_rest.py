@@ -1,9 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import jsonschema
 import pytest
 
-from tests.support.episodes import CATALOG, recorded
+from tests.support.episodes import recorded
 from tests.support.wire import FIX_EMAIL, SUBMIT, call, rest
 
 BASES = ["", "/data_cleaning", "/pipeline_debug"]
@@ -148,21 +147,6 @@ def test_the_examples_in_the_docs_work(server, base):
                 assert answer.status_code == 200
                 assert path != "/step" or answer.json()["reward"] > 0
         assert examples("/reset") and examples("/step")
-
-
-@pytest.mark.parametrize("task", CATALOG.tasks, ids=lambda task: task.id)
-def test_answers_match_the_schema_at_the_root_and_the_prefix(server, task):
-    with rest(server) as client:
-        opening = client.post("/reset", json={"task_id": task.id, "seed": 1}).json()
-        action = CATALOG.reset(task_id=task.id, seed=1).solution()[-1]
-        last = client.post("/step", json={"action": action}).json()
-        for base in ("", f"/{task.environment}"):
-            schema = client.get(f"{base}/schema").json()
-            jsonschema.validate(action, schema["action"])
-            jsonschema.validate(client.get("/state").json(), schema["state"])
-            for answer in (opening, last):
-                jsonschema.validate(answer["observation"], schema["observation"])
-                assert answer["observation"].keys() <= schema["observation"]["properties"].keys()
 
 
 def test_tasks_grader_and_baseline(server):

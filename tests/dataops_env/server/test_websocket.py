@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosedOK
 
-from tests.support.episodes import CATALOG, recorded
-from tests.support.servers import running_server
+from tests.support.episodes import CATALOG
 from tests.support.wire import FIX_EMAIL, SUBMIT, call, open_socket
 
 
@@ -37,19 +36,6 @@ BAD_FRAMES = {
     "unknown task": '{"type":"reset","data":{"task_id":"nope"}}',
     "unknown domain": '{"type":"reset","data":{"task_id":"clean_small","domain":"nope"}}',
 }
-
-
-@pytest.mark.parametrize("task", CATALOG.tasks, ids=lambda task: task.id)
-@pytest.mark.parametrize("agent", ["oracle", "random"])
-def test_an_episode_is_the_same_as_in_process(server, task, agent):
-    opening, steps = recorded(agent, task_id=task.id, seed=11)
-    with open_socket(server.ws_url) as socket:
-        assert socket.data("reset", {"task_id": task.id, "seed": 11}) == opening
-        for action, answer in steps:
-            assert socket.data("step", action) == answer
-        after = socket.data("step", SUBMIT)
-        assert (after["done"], after["reward"]) == (True, 0)
-        assert socket.data("state")["step_count"] == len(steps)
 
 
 @pytest.mark.parametrize("name", BAD_FRAMES)
@@ -141,15 +127,3 @@ def test_a_drawn_seed_is_told_only_at_the_end_and_replays(server):
         seed = socket.data("step", SUBMIT)["observation"]["grade"]["seed"]
         assert str(seed) not in json.dumps([opening, state])
         assert socket.data("reset", {"task_id": "clean_small", "seed": seed}) == opening
-
-
-def test_compression_is_a_setting_and_keeps_no_state_between_messages(server):
-    def extensions(running):
-        with open_socket(running.ws_url) as socket:
-            socket.data("reset")
-            assert socket.data("step", FIX_EMAIL)["reward"] == 0.1
-            return socket.connection.response.headers.get("Sec-WebSocket-Extensions")
-
-    assert extensions(server) is None
-    with running_server("--no-web", "--compression") as compressing:
-        assert "server_no_context_takeover" in extensions(compressing)

@@ -1,0 +1,185 @@
+"""Where episodes are played, in what order, and how they are rebuilt."""
+
+import asyncio
+import math
+import os
+import signal
+
+import pytest
+
+from dataops_core import clock
+from dataops_env.server.errors import Refusal
+from dataops_env.server.service import Service
+from dataops_env.server.settings import Settings
+from dataops_env.server.workers import pool as pools
+from dataops_env.server.workers.fair_queue import FairQueue
+from tests.support.gated_family import act
+from tests.support.hosted import GATED, Host, new_seed, text, until
+
+
+@pytest.fixture(scope="module")
+def two_workers():
+    pool = pools.WorkerPool(2, 100)
+    yield pool
+    pool.close()
+
+
+@pytest.fixture
+def run(two_workers, gates):
+    async def hosted(scenario):
+        async with asyncio.timeout(120), Host(two_workers) as host:
+            await scenario(host)
+        await until(lambda: not any(worker.running for worker in two_workers.workers))
+
+    return lambda scenario: asyncio.run(hosted(scenario))
+
+
+@pytest.fixture
+def no_moves(monkeypatch):
+    monkeypatch.setattr(pools, "_BLOCKING_SECONDS", math.inf)
+
+
+async def held(player, gates):
+    """A step that keeps the player's worker until the gate `go` is set."""
+    step = asyncio.create_task(player.play(act("wait")))
+    await until(lambda: "wait" in gates.ran())
+    return step
+
+
+def test_a_group_is_built_once_and_no_step_is_played_twice(run, gates, no_moves):
+    async def scenario(host):
+        seeds = new_seed(), new_seed()
+        groups = await asyncio.gather(*(host.group(8, seed) for seed in seeds))
+        for name in ("look", "query", "end"):
+            await asyncio.gather(*(each.play(act(name)) for group in groups for each in group))
+            assert gates.ran().count(name) == 16
+        (first,), (second,) = (gates.processes(f"built-{seed}") for seed in seeds)
+        assert first != second
+
+    run(scenario)
+
+
+def test_many_rollouts_of_one_seed_use_every_worker(run, gates, no_moves):
+    async def scenario(host):
+        await asyncio.gather(*(each.play(act("look")) for each in await host.group(32)))
+        processes = gates.processes("look")
+        assert sorted(map(processes.count, set(processes))) == [16, 16]
+
+    run(scenario)
+
+
+def test_many_first_calls_do_not_hold_up_another_kind_of_step(run, gates, no_moves):
+    async def scenario(host):
+        blocker, other, *many = await host.group(16)
+        steps = [await held(blocker, gates)]
+        steps += [asyncio.create_task(each.play(act("history"))) for each in many]
+        steps.append(asyncio.create_task(other.play(act("look"))))
+        await asyncio.sleep(0)
+        gates.set("go")
+        await asyncio.gather(*steps)
+        assert gates.ran()[1:4] == ["wait", "history", "look"]
+
+    run(scenario)
+
+
+def test_kinds_of_work_get_equal_time_and_save_none_up():
+    queue, seconds = FairQueue(), {"slow": 4, "quick": 1, "late": 1}
+
+    def take(count):
+        for _ in range(count):
+            kind = queue.pop()
+            queue.charge(kind, seconds[kind])
+            yield kind
+
+    for kind in ["slow"] * 20 + ["quick"] * 40:
+        queue.add(kind, kind)
+    assert list(take(20)).count("quick") == 16
+    for _ in range(20):
+        queue.add("late", "late")
+    assert {"slow", "quick", "late"} == set(take(6))
+
+
+def test_steps_leave_a_blocked_worker_and_light_ones_go_on_when_all_are(run, gates):
+    async def scenario(host):
+        first, second, third = await host.group(3)
+        await third.play(act("query", "a"))
+        steps = [await held(first, gates), asyncio.create_task(second.play(act("wait")))]
+        await until(lambda: len(set(gates.processes("wait"))) == 2)
+        assert await third.play(act("look", "b")) == "a b"
+        gates.set("go")
+        assert await asyncio.gather(*steps) == ["wait", "wait"]
+        assert await third.play(act("query", "c")) == "a b c"
+        assert gates.processes("b")[0] not in gates.processes("wait")
+        assert gates.processes("c")[0] in gates.processes("wait")
+
+    run(scenario)
+
+
+def test_a_cancelled_step_leaves_no_trace_whether_or_not_it_had_begun(run, gates, no_moves):
+    async def scenario(host):
+        running, waiting = await host.group(2)
+        await waiting.play(act("look", "kept"))
+        steps = await held(running, gates), asyncio.create_task(waiting.play(act("query")))
+        await asyncio.sleep(0)
+        for step in steps:
+            step.cancel()
+        gates.set("go")
+        assert await running.play(act("look")) == "look"
+        assert await waiting.play(act("look")) == "kept look"
+        assert (gates.ran().count("query"), gates.ran().count("kept")) == (0, 1)
+
+    run(scenario)
+
+
+@pytest.mark.parametrize(("first", "later"), [("busy", "calm"), ("calm", "busy")])
+def test_a_worker_killed_in_a_step_loses_nothing_and_stops_replay_as_they_were(
+    run, gates, no_moves, first, later
+):
+    async def scenario(host):
+        player, other = await host.group(2)
+        gates.set(first)
+        for each in (player, other):
+            assert (await each.step(act("query"))).interrupted == (first == "busy")
+        gates.clear(first)
+        gates.set(later)
+        steps = await held(player, gates), asyncio.create_task(other.play(act("look")))
+        os.kill(gates.processes("wait")[0], signal.SIGKILL)
+        gates.set("go")
+        before = "" if first == "busy" else "query "
+        assert await asyncio.gather(*steps) == [f"{before}wait", f"{before}look"]
+
+    run(scenario)
+
+
+def test_an_action_that_kills_its_worker_is_refused_and_a_stopped_replay_too(run, gates, no_moves):
+    async def scenario(host):
+        (player,) = await host.group(1)
+        await player.play(act("query"))
+        with pytest.raises(Refusal, match="died twice"):
+            await player.step(act("crash"))
+        gates.set("stuck")
+        with pytest.raises(Refusal, match="in a replay"):
+            await player.step(act("look"))
+        gates.clear("stuck")
+        assert await player.play(act("look")) == "query look"
+
+    run(scenario)
+
+
+@pytest.mark.parametrize(("first", "later"), [("busy", "calm"), ("calm", "busy")])
+def test_the_journal_replays_a_stop_as_it_was(two_workers, gates, tmp_path, first, later):
+    def restarted():
+        service = Service(Settings(journal=tmp_path / "journal.sqlite"))
+        service.sessions._pool = two_workers
+        return service.stored
+
+    async def scenario():
+        stored, setup = restarted(), GATED.prepare({"task_id": "noting"})
+        session_id, _ = await stored.reset(GATED, setup, None, False)
+        gates.set(first)
+        stopped = clock.TimedOut.CAUSE in text(await stored.step(GATED, session_id, act("query")))
+        gates.clear(first)
+        gates.set(later)
+        return stopped, text(await restarted().step(GATED, session_id, act("look")))
+
+    assert asyncio.run(scenario()) == ((True, "look") if first == "busy" else (False, "query look"))
