@@ -9,6 +9,7 @@ from data_cleaning_env.schemas import (
 from data_cleaning_env.tasks.factory import ENVIRONMENT
 from data_cleaning_env.tasks.generated.family import FAMILY as GENERATED
 from data_cleaning_env.tasks.merge.family import FAMILY as MERGE
+from data_cleaning_env.tasks.reconcile.family import FAMILY as RECONCILE
 from data_cleaning_env.tasks.starters.family import FAMILY as STARTERS
 from data_cleaning_env.tasks.table.family import FAMILY as TABLE
 from dataops_core.spec import ClientNames, EnvironmentSpec
@@ -17,7 +18,7 @@ SPEC = EnvironmentSpec.of(
     name=ENVIRONMENT,
     title="Data cleaning",
     description="Repair a dirty table, and leave its good data alone.",
-    families=(STARTERS, GENERATED, TABLE, MERGE),
+    families=(STARTERS, GENERATED, TABLE, MERGE, RECONCILE),
     action_model=CleaningActionFields,
     observation_model=CleaningObservationFields,
     state_model=CleaningStateFields,

@@ -17,8 +17,8 @@ CATALOG = build_catalog()
 # The solver's and the shortcuts' rates need many seeds, and each environment's tests have them.
 CHECKS = ("floor", "ceiling", "determinism", "snapshots", "schemas", "secrecy")
 # One episode of these takes seconds, and their own tests play every split.
-SLOW = ("dbt_medium", "dbt_hard", "merge_small", "merge_hard")
-SMALLER = {"merge_hard": {"rows": 200}}
+SLOW = ("dbt_medium", "dbt_hard", "merge_small", "merge_hard", "reconcile")
+SMALLER = {"merge_hard": {"rows": 200}, "reconcile": {"rows": 300}}
 
 pytestmark = pytest.mark.parametrize("task", CATALOG.tasks, ids=lambda task: task.id)
 

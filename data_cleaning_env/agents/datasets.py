@@ -1,6 +1,6 @@
 """What every agent of a data set needs: to read its tables through the public actions."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from data_cleaning_env.play.actions import run_sql
 from data_cleaning_env.records.dataset import Column, DataRow, DataTable
@@ -23,5 +23,9 @@ def read_table(listing: Json) -> Generator[Json, Json, DataTable]:
     while len(rows) < listing["rows"]:
         answer = yield run_sql(f"SELECT * FROM {name} NOT INDEXED LIMIT -1 OFFSET {len(rows)}")
         rows += map(tuple, answer["query_result"]["rows"])
+    return listed_table(listing, rows)
+
+
+def listed_table(listing: Json, rows: Sequence[DataRow] = ()) -> DataTable:
     columns = tuple(Column(each["name"], each["type"], each["note"]) for each in listing["columns"])
     return DataTable(listing["name"], columns, rows, listing["writable"], listing["description"])

@@ -5,15 +5,15 @@ import random
 from data_cleaning_env.tasks.reconcile.model import CleanData
 
 _PROBLEM = (
-    "{table} no longer agrees with the figures that were signed off, and nobody has found out why.",
-    "Something went wrong on the way into {table}, probably more than once: it does not tie out.",
-    "Please reconcile {table} before it goes out. A first check against the other tables failed.",
-    "We cannot close the period until {table} matches the rest of the books. Can you put it right?",
+    "The {table} table no longer agrees with the signed-off figures, and nobody knows why.",
+    "Loading the {table} table went wrong, probably more than once: it does not tie out.",
+    "Please reconcile the {table} table before it goes out. A first check against the rest failed.",
+    "We cannot close the period until the {table} table matches the books. Can you put it right?",
 )
 _TRUST = (
     "The reference tables and the totals were kept independently and are right.",
     "Take the reference tables and the totals as correct; they were checked at source.",
-    "Where it differs from a reference table or a total, it is {table} that is wrong.",
+    "Where it differs from a reference table or a total, it is the {table} table that is wrong.",
 )
 _TOTALS = (
     "Totals are exact. A NULL adds nothing to a sum, and a group that is not listed has no rows.",

@@ -7,8 +7,10 @@ from data_cleaning_env.tasks.reconcile.changes import Answer, Changes
 from data_cleaning_env.tasks.reconcile.checks.evidence import Evidence
 from data_cleaning_env.tasks.reconcile.checks.layout import Row
 from data_cleaning_env.tasks.reconcile.inference.candidates import candidates
+from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
 from data_cleaning_env.tasks.reconcile.inference.rivals import disputed
 from data_cleaning_env.tasks.reconcile.inference.search import reconcile
+from data_cleaning_env.tasks.reconcile.inference.worksheet import Repair, Worksheet
 
 
 class Verdict(NamedTuple):
@@ -16,7 +18,7 @@ class Verdict(NamedTuple):
 
     Args:
         settled: For each answer, whether inference reached it and no rival fits as well.
-        misled: Whether inference gave a wrong answer, or changed a sound row.
+        misled: Whether inference changed a sound row.
         suspects: The ids of the rows that another account of an unsettled item would change.
     """
 
@@ -29,7 +31,7 @@ def certify(
     evidence: Evidence,
     rows: Mapping[int, Row],
     held: Sequence[Row],
-    answers: Sequence[Answer],
+    faults: Sequence[tuple[Sequence[Answer], bool]],
     exceptions: frozenset[int],
 ) -> Verdict:
     """Mends the table from the evidence alone, and only then looks at the answers.
@@ -38,24 +40,27 @@ def certify(
         evidence: The read-only tables.
         rows: The dirty table by id.
         held: The rows that the loader set aside.
-        answers: The planted items.
+        faults: Each one's answers, and whether one rule made them all.
         exceptions: The ids of rows that broke a rule before any fault. They are not graded.
     """
-    sheet, content = reconcile(evidence, rows, held), evidence.layout.content
-    edited = [id for id, row in rows.items() if sheet.rows.get(id) != row]
-    after = {id: content(sheet.rows[id]) for id in edited if id in sheet.rows}
-    after |= {-n: content(row) for n, row in enumerate(sheet.inserted, 1)}
-    changes = Changes({id: content(rows[id]) for id in edited}, after)
+    sheet = Worksheet(evidence, rows, held)
+    patterns = Patterns(sheet)
+    reconcile(patterns)
+    suspects = frozenset(id for repair in candidates(patterns) for id in repair.ids)
+    changes = _changes(sheet)
     changes.ignore(exceptions)
-    states = changes.settle(answers)
-    doubted = disputed(sheet)
+    states = changes.settle([answer for answers, _ in faults for answer in answers])
+    true = {sheet.repair(each.ids, each.true): rule for answers, rule in faults for each in answers}
+    by_rule: list[Repair] = [repair for repair, rule in true.items() if rule]
+    doubted = disputed(patterns, by_rule, [repair for repair, rule in true.items() if not rule])
     settled = [
-        state == "right" and doubted.isdisjoint(answer.shown or [answer.true])
-        for answer, state in zip(answers, states, strict=True)
+        state == "right" and each not in doubted for each, state in zip(true, states, strict=True)
     ]
-    suspects: set[int] = set()
-    if not all(settled):
-        suspects.update(id for repair in candidates(sheet) for id in repair.ids)
-        suspects.update(id for id, row in rows.items() if content(row) in doubted)
-    misled = bool(changes.gone or changes.new) or "wrong" in states
-    return Verdict(settled, misled, frozenset(suspects))
+    return Verdict(settled, bool(changes.gone or changes.new), suspects)
+
+
+def _changes(sheet: Worksheet) -> Changes:
+    content, made = sheet.layout.content, list(sheet.applied)
+    before = {id: content(sheet.start[id]) for each in made for id in each.ids}
+    after = {min(e.ids, default=-n): content(e.row) for n, e in enumerate(made, 1) if e.row}
+    return Changes(before, after)

@@ -51,7 +51,7 @@ def held_table(schema: Schema, name: str) -> DataTable:
 
 def described(schema: Schema, table: DataTable) -> DataTable:
     """A read-only table, with what it says of the fact table added to its listing."""
-    sentences, notes = [table.description], {}
+    sentences, notes = [table.description], dict[str, str]()
     for lookup in (each for each in schema.lookups if each.table == table.name):
         sentence = f"Join on {_paired(lookup.on)}"
         if lookup.valid:
@@ -73,8 +73,12 @@ def _notes(schema: Schema, field: Field) -> Iterator[str]:
     if field.role == "clock":
         yield _CLOCK
     if field.role == "number" and field.type == "REAL":
-        yield f"{field.decimals} decimals"
-    marks = ((_DATE, [schema.date]), (_FEED, [schema.feed]), (_BATCH, schema.batches))
+        yield f"decimal places: {field.decimals}"
+    marks: Sequence[tuple[str, Sequence[str | None]]] = (
+        (_DATE, [schema.date]),
+        (_FEED, [schema.feed]),
+        (_BATCH, schema.batches),
+    )
     yield from (mark for mark, names in marks if field.name in names)
     for formula in schema.formulas:
         if formula.target == field.name:
@@ -127,7 +131,7 @@ def read_schema(tables: Sequence[DataTable]) -> Schema:
 def _field(column: Column, is_number: bool) -> Field:
     if _noted(column, _CLOCK):
         return Field(column.name, column.type, "clock")
-    if decimals := _noted(column, r"(\d+) decimals"):
+    if decimals := _noted(column, r"decimal places: (\d+)"):
         return Field(column.name, column.type, "number", int(decimals[-1]))
     return Field(column.name, column.type, "number" if is_number else "label")
 

@@ -111,7 +111,8 @@ class ReconcileGrader:
         steps = Counter(
             step
             for answer in kind.answers
-            for step in self._steps(answer.ids[0], answer.shown[0], answer.true or ())
+            if answer.shown and answer.true
+            for step in self._steps(answer.ids[0], answer.shown[0], answer.true)
         )
         return {step for step, count in steps.items() if 2 * count > len(kind.answers)}
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import compress, count, islice
 
 from data_cleaning_env.tasks.reconcile.certification import Verdict, certify
 from data_cleaning_env.tasks.reconcile.changes import Answer
@@ -54,8 +54,8 @@ def plant(table: CleanTable, mix: Sequence[Sequence[str]]) -> tuple[DirtyTable, 
         if not planter.faults:
             break
         dirty = _assemble(table, planter.faults)
-        answers = [answer for each in dirty.answers.values() for answer in each]
-        verdict = certify(table.evidence, dirty.rows, dirty.held, answers, dirty.exceptions)
+        planted = [(dirty.answers[kind], bool(each.span)) for kind, each in dirty.faults.items()]
+        verdict = certify(table.evidence, dirty.rows, dirty.held, planted, dirty.exceptions)
         if not planter.withdraw_unsettled(verdict):
             return dirty, verdict
     raise NothingToCertify(
@@ -95,16 +95,16 @@ class _Planter:
     def withdraw_unsettled(self, verdict: Verdict) -> bool:
         """Whether anything had to go."""
         before, flags = dict(self.faults), iter(verdict.settled)
+        shares = {}
         for kind, fault in before.items():
             settled = list(islice(flags, len(fault.items)))
+            shares[kind] = settled.count(False) / len(settled)
             if not fault.span:
-                self._keep(
-                    kind, [item for item, ok in zip(fault.items, settled, strict=True) if ok]
-                )
-            elif settled.count(False) >= (1 if verdict.misled else UNGRADED_SHARE * len(settled)):
+                self._keep(kind, list(compress(fault.items, settled)))
+            elif shares[kind] >= UNGRADED_SHARE:
                 self._keep(kind, [])
         if verdict.misled and self.faults == before:
-            self._keep(list(before)[-1], [])
+            self._keep(max(reversed(shares), key=shares.__getitem__), [])
         return self.faults != before
 
     def _draw(self, kind: str) -> Fault | None:

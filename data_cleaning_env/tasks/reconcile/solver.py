@@ -5,7 +5,9 @@ from data_cleaning_env.play.actions import run_sql, submit
 from data_cleaning_env.play.datasets.statements import rewrite
 from data_cleaning_env.tasks.reconcile.checks.evidence import Evidence
 from data_cleaning_env.tasks.reconcile.dictionary import read_schema
+from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
 from data_cleaning_env.tasks.reconcile.inference.search import reconcile
+from data_cleaning_env.tasks.reconcile.inference.worksheet import Worksheet
 from dataops_core.agent import Script
 from dataops_core.schemas import Json
 
@@ -16,8 +18,8 @@ def solve(observation: Json) -> Script:
     evidence, fact = Evidence(schema, tables.values()), tables[schema.table]
     encode, decode = evidence.layout.encode, evidence.layout.decode
     held = [encode(row) for row in tables[schema.held].rows] if schema.held else []
-    sheet = reconcile(evidence, {int(row[0] or 0): encode(row[1:]) for row in fact.rows}, held)
-    rows = [*sheet.rows.items(), *((None, row) for row in sheet.inserted)]
-    for statement in rewrite(fact, [(id, *decode(row)) for id, row in rows]):
+    sheet = Worksheet(evidence, {int(row[0] or 0): encode(row[1:]) for row in fact.rows}, held)
+    reconcile(Patterns(sheet))
+    for statement in rewrite(fact, [(id, *decode(row)) for id, row in sheet.mended()]):
         yield run_sql(statement)
     yield submit()

@@ -1,5 +1,7 @@
 """The task `reconcile`."""
 
+from dataclasses import replace
+
 from pydantic import Field
 
 from data_cleaning_env.records.dataset import DatasetInstance
@@ -20,11 +22,21 @@ class ReconcileOptions(BudgetOptions):
     domain: str | None = Field(None, description="The data set: flights, retail or racing")
 
 
+def _domain(setup: Setup) -> str:
+    domain = setup.options_as(ReconcileOptions).domain
+    pool = setup.pool("domain", None if domain is None else [domain], _REGULAR, _HELD_OUT)
+    return setup.rng("domain").choice(pool)
+
+
 def generate(setup: Setup) -> DatasetInstance:
-    options = setup.options_as(ReconcileOptions)
-    asked = None if options.domain is None else [options.domain]
-    domain = setup.rng("domain").choice(setup.pool("domain", asked, _REGULAR, _HELD_OUT))
-    return build(DOMAINS[domain](options.rows, setup.rng("data")), setup.rng("faults"))
+    rows = setup.options_as(ReconcileOptions).rows
+    return build(DOMAINS[_domain(setup)](rows, setup.rng("data")), setup.rng("faults"))
+
+
+def next_seed(setup: Setup) -> Setup:
+    """Another episode on the same data set, so that its solution at least runs."""
+    options = setup.options.model_copy(update={"domain": _domain(setup)})
+    return replace(setup, seed=(setup.seed or 0) + 1, options=options)
 
 
 TASK = dataset_task(

@@ -26,7 +26,7 @@ def test_help_imports_no_heavy_library():
 def test_tasks_lists_every_task_and_table(tmp_path):
     listed = [line.split()[0] for line in dataops("tasks", table_flag(tmp_path)).out.splitlines()]
     # A table keeps the place that it had in the first release, before the later families' tasks.
-    later = ["merge_small", "merge_hard", "dbt_small", "dbt_medium", "dbt_hard"]
+    later = ["merge_small", "merge_hard", "reconcile", "dbt_small", "dbt_medium", "dbt_hard"]
     first = [task.id for task in build_catalog().tasks if task.id not in later]
     assert listed[2:] == [*first, "table:cities", *later]
 

@@ -30,4 +30,4 @@ class Conversion:
 
 
 # What anyone would try on a column that is out by a factor.
-SCALINGS = tuple(map(Conversion, (-1, MINOR_UNITS, *TAX_FACTORS, *UNIT_FACTORS)))
+SCALINGS = tuple(map(Conversion, (-1, 2, MINOR_UNITS, *TAX_FACTORS, *UNIT_FACTORS)))

@@ -39,6 +39,10 @@ def put(row: Row, at: int, value: object) -> Row:
     return (*row[:at], value, *row[at + 1 :])
 
 
+def swapped(row: Row, first: int, second: int) -> Row:
+    return put(put(row, first, row[second]), second, row[first])
+
+
 def differing(row: Row, other: Row) -> tuple[int, ...]:
     return tuple(at for at, value in enumerate(row) if value != other[at])
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from data_cleaning_env.records.dataset import DataTable
@@ -36,7 +37,7 @@ class FormulaRule:
         self.columns = layout.places((formula.target, formula.left, formula.right))
         self.target, self.left, self.right = self.columns
         self._is_clock = layout.fields[self.target].role == "clock"
-        self._is_product = formula.operator == "*"
+        self.is_product = formula.operator == "*"
         self._sign = -1 if formula.operator == "-" else 1
         self._scales: list[int] = [10 ** layout.fields[at].decimals for at in self.columns]
 
@@ -47,7 +48,7 @@ class FormulaRule:
         if self._is_clock:
             return bool(target == clock_after(left, self._sign * right))
         t, a, b = self._scales
-        exact = left * right if self._is_product else left * b + self._sign * right * a
+        exact = left * right if self.is_product else left * b + self._sign * right * a
         return bool(2 * abs(exact * t - target * a * b) <= a * b)
 
     def solve(self, row: Row, at: int) -> int | None:
@@ -63,9 +64,9 @@ class FormulaRule:
             start, later = (left, sign * right) if at == self.target else (target, -sign * right)
             return clock_after(start, later)
         if at == self.target:
-            exact = left * right if self._is_product else left * b + sign * right * a
+            exact = left * right if self.is_product else left * b + sign * right * a
             return _rounded(exact * t, a * b)
-        if self._is_product:
+        if self.is_product:
             other = right if at == self.left else left
             return _rounded(target * a * b, other * t) if other else None
         if at == self.left:
@@ -163,6 +164,15 @@ class RowRules:
         self.lookups = [LookupRule(layout, each, tables[each.table]) for each in schema.lookups]
         self.formulas = [FormulaRule(layout, each) for each in schema.formulas]
         self.all: list[LookupRule | FormulaRule] = [*self.lookups, *self.formulas]
+        copies = [at for each in self.lookups for at in each.copies]
+        ruled = dict.fromkeys([*(at for each in self.formulas for at in each.columns), *copies])
+        forms = {at: (f.type, f.role, f.decimals) for at in ruled for f in [layout.fields[at]]}
+        # Pairs of columns that a feed could mix up, since their values look alike.
+        self.swappable = [
+            (a, b)
+            for a, b in combinations(ruled, 2)
+            if forms[a] == forms[b] and forms[a][1] in ("number", "clock")
+        ]
 
     def broken(self, row: Row) -> list[LookupRule | FormulaRule]:
         return [rule for rule in self.all if not rule.holds(row)]

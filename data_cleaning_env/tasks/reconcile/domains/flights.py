@@ -25,10 +25,10 @@ _FIELDS = (
     Field("tailnum", "TEXT"),
     Field("sched_dep_time", "INTEGER", "clock"),
     Field("dep_time", "INTEGER", "clock"),
-    Field("dep_delay", "INTEGER", "number", note="minutes", units=(60,)),
+    Field("dep_delay", "INTEGER", "number", note="minutes"),
     Field("sched_arr_time", "INTEGER", "clock"),
     Field("arr_time", "INTEGER", "clock"),
-    Field("arr_delay", "INTEGER", "number", note="minutes", units=(60,)),
+    Field("arr_delay", "INTEGER", "number", note="minutes"),
     Field("air_time", "INTEGER", "number", note="minutes aloft", units=(60,)),
     Field("distance", "INTEGER", "number", note="miles", units=(1.609344,)),
 )

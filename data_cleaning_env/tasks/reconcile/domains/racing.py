@@ -15,6 +15,7 @@ from data_cleaning_env.tasks.reconcile.model import (
     Schema,
 )
 from dataops_core.datasets import load
+from dataops_core.errors import UsageError
 
 _FIELDS = (
     Field("date", "TEXT", "date"),
@@ -28,8 +29,8 @@ _FIELDS = (
     Field("places_gained", "INTEGER", "number"),
     Field("points", "REAL", "number", 1),
     Field("laps", "INTEGER", "number"),
-    Field("lap_km", "REAL", "number", 3),
-    Field("distance_km", "REAL", "number", 3, units=(1000,)),
+    Field("lap_km", "REAL", "number", 3, units=(1000,)),
+    Field("distance_km", "REAL", "number", 3),
     Field("pit_seconds", "REAL", "number", 3, "all stops together", units=(1000,)),
 )
 _LOOKUPS = (
@@ -55,6 +56,7 @@ _NOTES = (
     "has no finish, one that began in the pit lane has no grid, and neither has places_gained. "
     "Points systems vary, and a stopped race can give very long pit times.",
 )
+_MOST_ROWS = 6000
 _SYLLABLES = ("ba", "cor", "del", "fa", "gan", "hol", "ki", "lor", "mes", "no", "pra", "ru", "sten")
 
 
@@ -85,10 +87,12 @@ def racing(rows: int, rng: random.Random) -> CleanData:
 
 
 def _records(size: int, rng: random.Random) -> list[Record]:
-    """The results of a run of races, or all that there are."""
+    """The results of a run of races."""
     races = {race["raceId"]: race for race in load("f1db", "races").records()}
     results = load("f1db", "results")
-    first = rng.randint(0, max(0, len(results.rows) - size))
+    if size > parts.with_spare(_MOST_ROWS):
+        raise UsageError(f"racing has too few results for that. Set rows to {_MOST_ROWS} or less.")
+    first = rng.randint(0, len(results.rows) - size)
     years = rng.randint(15, 45)
     # Whole weeks, so that a race stays on its weekday.
     days = 7 * round(years * 365.25 / 7)

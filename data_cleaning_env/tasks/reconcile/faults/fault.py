@@ -81,6 +81,9 @@ class CleanTable:
             for at in dict.fromkeys(self.summed + self.calculated)
             if layout.fields[at].role == "number"
         ]
+        results = [each.target for each in self.rules.formulas]
+        # Numbers that are neither looked up nor a result, so that a slip in them breaks no rule.
+        self.entered = [at for at in self.numbers if at not in self.copied and at not in results]
         self.clocks = [
             at
             for at in dict.fromkeys(self.calculated + self.copied)
@@ -118,7 +121,7 @@ class CleanTable:
 
     def few(self) -> int:
         """How many rows a scattered fault has."""
-        return max(2, round(self.rng.uniform(4, 8) * math.sqrt(len(self.rows) / USUAL_ROWS)))
+        return max(2, round(self.rng.uniform(5, 10) * math.sqrt(len(self.rows) / USUAL_ROWS)))
 
     def free_rows(self) -> Iterator[int]:
         """Those with no fault yet, in a random order."""

@@ -1,7 +1,7 @@
 """Faults in all that one feed sent for a period."""
 
 from collections.abc import Callable, Iterable
-from itertools import combinations
+from operator import neg
 from statistics import mode
 
 from data_cleaning_env.tasks.reconcile.checks.conversions import (
@@ -9,8 +9,11 @@ from data_cleaning_env.tasks.reconcile.checks.conversions import (
     TAX_FACTORS,
     Conversion,
 )
-from data_cleaning_env.tasks.reconcile.checks.layout import Row, clock_after, put
+from data_cleaning_env.tasks.reconcile.checks.layout import Row, clock_after, put, swapped
 from data_cleaning_env.tasks.reconcile.faults.fault import CleanTable, Fault
+from data_cleaning_env.tasks.reconcile.model import Field
+
+_SAMPLE = 20
 
 
 def _rewritten(
@@ -33,22 +36,22 @@ def _rewritten(
 
 
 def _converted(table: CleanTable, at: int, conversion: Conversion, what: str) -> Fault:
-    """Where the column is an operand, its result is mostly worked out from the wrong value."""
-    is_operand = any(at in (each.left, each.right) for each in table.rules.formulas)
-    # A feed that changes the unit of a delay still reads its clocks as before.
-    with_clock = any(
-        at in each.columns and each.target in table.clocks for each in table.rules.formulas
-    )
-    recalculate = is_operand and not with_clock and table.rng.random() < 0.75
-    return _rewritten(table, at, conversion.apply, what, recalculate)
+    """A result is worked out from the wrong operand, so that the row looks valid."""
+    return _rewritten(table, at, conversion.apply, what, recalculate=at in table.entered)
 
 
-def _money(table: CleanTable) -> int:
-    return table.pick(at for at in table.numbers if table.layout.fields[at].money)
+def _convertible(table: CleanTable, suits: Callable[[Field], object]) -> int:
+    """A number that can be wrong with no rule broken, or failing that any other."""
+    columns = [at for at in table.numbers if suits(table.layout.fields[at])]
+    return table.pick([at for at in columns if at in table.entered] or columns)
 
 
 def _signed(table: CleanTable, columns: Iterable[int]) -> int:
     return table.pick(at for at in columns if any((row[at] or 0) < 0 for row in table.rows))
+
+
+def _is_delay(table: CleanTable, at: int) -> bool:
+    return any(at in each.columns and each.target in table.clocks for each in table.rules.formulas)
 
 
 def _recoverable(table: CleanTable) -> list[int]:
@@ -57,23 +60,33 @@ def _recoverable(table: CleanTable) -> list[int]:
 
 
 def minor_units(table: CleanTable) -> Fault:
-    return _converted(table, _money(table), Conversion(MINOR_UNITS), "came in hundredths")
+    at = _convertible(table, lambda field: field.money)
+    return _converted(table, at, Conversion(MINOR_UNITS), "came in hundredths")
 
 
 def tax_included(table: CleanTable) -> Fault:
-    factor = table.pick(TAX_FACTORS)
-    return _converted(table, _money(table), Conversion(factor), f"had {factor - 1:.1%} tax added")
+    at, factor = _convertible(table, lambda field: field.money), table.pick(TAX_FACTORS)
+    return _converted(table, at, Conversion(factor), f"had {factor - 1:.1%} tax added")
 
 
 def other_unit(table: CleanTable) -> Fault:
-    at = table.pick(at for at in table.numbers if table.layout.fields[at].units)
+    at = _convertible(table, lambda field: field.units)
     factor = table.pick(table.layout.fields[at].units)
     return _converted(table, at, Conversion(factor), f"came in another unit, {factor} to one")
 
 
+def doubled(table: CleanTable) -> Fault:
+    """As a join to two matching rows does, before a sum."""
+    terms = [at for each in table.rules.formulas if not each.is_product for at in each.columns]
+    at = table.pick(at for at in table.entered if at in table.summed and at not in terms)
+    return _converted(table, at, Conversion(2), "was counted twice")
+
+
 def reversed_sign(table: CleanTable) -> Fault:
     at = _signed(table, table.numbers)
-    return _converted(table, at, Conversion(-1), "had the opposite sign")
+    # A feed that counts a delay the other way still reads its clocks as before.
+    recalculate = at in table.entered and not _is_delay(table, at)
+    return _rewritten(table, at, neg, "had the opposite sign", recalculate)
 
 
 def unsigned(table: CleanTable) -> Fault:
@@ -87,12 +100,12 @@ def negatives_zeroed(table: CleanTable) -> Fault:
 
 
 def constant_added(table: CleanTable) -> Fault:
-    """Such as taxi time in a flying time, or a handling fee in an amount."""
-    at = table.pick(at for at in table.summed if at not in table.copied)
+    """Such as taxi time in a flying time, or a surcharge in a price."""
+    at = table.pick(at for at in table.entered if not _is_delay(table, at))
     sizes = sorted(abs(row[at] or 0) for row in table.rows)
     offset = max(1, round(sizes[len(sizes) // 2] * table.rng.uniform(0.05, 0.2)))
     what = f"had {offset / 10 ** table.layout.fields[at].decimals:g} added"
-    return _rewritten(table, at, Conversion(offset=offset).apply, what)
+    return _converted(table, at, Conversion(offset=offset), what)
 
 
 def rounded(table: CleanTable) -> Fault:
@@ -134,14 +147,14 @@ def twelve_hour_clock(table: CleanTable) -> Fault:
 
 
 def swapped_columns(table: CleanTable) -> Fault:
-    def form(at: int) -> tuple[object, ...]:
-        field = table.layout.fields[at]
-        return field.type, field.role, field.decimals, field.note
+    def shows(pair: tuple[int, int]) -> bool:
+        """The two operands of a sum may change places, and no rule shows it."""
+        sample = table.rng.choices(table.rows, k=_SAMPLE)
+        return sum(table.evidence.is_broken(swapped(row, *pair)) for row in sample) > _SAMPLE / 2
 
-    pairs = combinations(_recoverable(table) + table.clocks, 2)
-    a, b = table.pick(pair for pair in pairs if form(pair[0]) == form(pair[1]))
+    a, b = table.pick(filter(shows, table.rules.swappable))
     what = f"{table.name(a)} and {table.name(b)} changed places"
-    return table.throughout(table.period(), lambda row: put(put(row, a, row[b]), b, row[a]), what)
+    return table.throughout(table.period(), lambda row: swapped(row, a, b), what)
 
 
 def dropped_column(table: CleanTable) -> Fault:
@@ -155,18 +168,15 @@ def default_value(table: CleanTable) -> Fault:
     return _rewritten(table, at, lambda value: usual, "was filled with its commonest value")
 
 
-KINDS = (
-    minor_units,
-    tax_included,
-    other_unit,
+# Where the schema allows, every row still keeps its rules.
+SILENT = (minor_units, tax_included, other_unit, doubled, constant_added, clock_drift)
+OTHERS = (
     reversed_sign,
     unsigned,
     negatives_zeroed,
-    constant_added,
     rounded,
     capped,
     time_zone,
-    clock_drift,
     twelve_hour_clock,
     swapped_columns,
     dropped_column,

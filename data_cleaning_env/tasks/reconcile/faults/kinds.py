@@ -1,21 +1,15 @@
 """Every kind of fault, and the mix of them that an episode has."""
 
-from data_cleaning_env.tasks.reconcile.faults import feeds, mappings, records, slips
+from data_cleaning_env.tasks.reconcile.faults import conflicts, feeds, mappings, records, slips
 from data_cleaning_env.tasks.reconcile.faults.fault import Kind
 
-_ALL = (*feeds.KINDS, *mappings.KINDS, *slips.KINDS, *records.KINDS)
-KINDS: dict[str, Kind] = {kind.__name__: kind for kind in _ALL}
+# A row that disagrees with a reference table must often be right in what it repeats.
+_MAPPINGS = (*mappings.KINDS, conflicts.miskeyed_reference)
+_GROUPS = (feeds.SILENT, feeds.OTHERS, _MAPPINGS, records.KINDS, conflicts.KINDS, slips.KINDS)
+KINDS: dict[str, Kind] = {kind.__name__: kind for group in _GROUPS for kind in group}
 
-# An episode draws one kind from each of these.
+# An episode draws one kind from each of these. The last keeps a player from counting them off.
 MIX: tuple[tuple[str, ...], ...] = tuple(
     tuple(kind.__name__ for kind in group)
-    for group in (
-        feeds.KINDS,
-        feeds.KINDS,
-        mappings.KINDS,
-        records.KINDS,
-        slips.KINDS,
-        slips.KINDS,
-        _ALL,
-    )
+    for group in (*_GROUPS, (*feeds.SILENT, *records.KINDS, *slips.KINDS))
 )

@@ -50,7 +50,8 @@ def _misdated(table: CleanTable, stale: bool, what: str) -> Fault:
     by_key = table.groups(lookup.on)
 
     def runs() -> Iterator[list[Item]]:
-        for old, new in changes:
+        # One change for each key, or the errors of two might cancel in its totals.
+        for old, new in {pair[0].key: pair for pair in changes}.values():
             right, wrong = (new, old) if stale else (old, new)
             places = [n for n in by_key.get(right.key, ()) if lookup.covers(right, table.rows[n])]
             if right.values != wrong.values:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from data_cleaning_env.tasks.reconcile.checks.layout import Row, put
 from data_cleaning_env.tasks.reconcile.faults.fault import CleanTable, Fault, Item, NotApplicable
-from data_cleaning_env.tasks.reconcile.faults.slips import entered, miskeyed, other_day
+from data_cleaning_env.tasks.reconcile.faults.slips import miskeyed, other_day
 
 # Of a usual period's rows, the share that one load has.
 _LOAD_SHARE = 0.3
@@ -12,8 +12,10 @@ _LOAD_SHARE = 0.3
 
 def _loads(table: CleanTable, show: Callable[[Row], tuple[Row, ...]], what: str) -> Fault:
     period = table.period(_LOAD_SHARE)
-    free = [n for n in period.rows if n not in table.taken and n not in table.exceptions]
-    return Fault(tuple(Item(n, show(table.rows[n])) for n in free), f"{what} ({period.words}).")
+    if not table.spanned.isdisjoint(period.rows):
+        raise NotApplicable
+    items = (Item(n, show(table.rows[n])) for n in period.rows if n not in table.exceptions)
+    return Fault(tuple(items), f"{what} ({period.words}).", period.rows)
 
 
 def _resent(table: CleanTable, row: Row) -> Row:
@@ -77,7 +79,7 @@ def conflicting_duplicates(table: CleanTable) -> Fault:
 
 
 def superseded_version(table: CleanTable) -> Fault:
-    at = table.pick(_outside_key(table, entered(table), 1))
+    at = table.pick(_outside_key(table, table.entered, 1))
 
     def show(row: Row) -> list[Row] | None:
         early = table.rules.recalculated(miskeyed(table, row, at), at)

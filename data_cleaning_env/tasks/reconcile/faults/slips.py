@@ -27,12 +27,6 @@ def miskeyed(table: CleanTable, row: Row, at: int) -> Row:
     return put(row, at, mistyped(row[at], table.rng))
 
 
-def entered(table: CleanTable) -> list[int]:
-    """Numbers that are neither looked up nor a result, so that a slip in them breaks no rule."""
-    results = [each.target for each in table.rules.formulas]
-    return [at for at in table.numbers if at not in table.copied and at not in results]
-
-
 def other_day(table: CleanTable) -> Callable[[Row], Row | None]:
     """Moves a row to the next day that the table has, if it keeps the rules there."""
     at = table.pick(at for at in table.grouped if at == table.layout.date)
@@ -60,16 +54,16 @@ def transposed_digits(table: CleanTable) -> Fault:
         swapped = int(digits[:-2] + digits[-2:][::-1])
         return -swapped if value < 0 else swapped
 
-    return _slip(table, table.pick(entered(table)), change, "had its last two digits transposed")
+    return _slip(table, table.pick(table.entered), change, "had its last two digits transposed")
 
 
 def wrong_digit(table: CleanTable) -> Fault:
-    at = table.pick(entered(table))
+    at = table.pick(table.entered)
     return _slip(table, at, lambda value: mistyped(value, table.rng), "had one wrong digit")
 
 
 def extra_zero(table: CleanTable) -> Fault:
-    at = table.pick(entered(table))
+    at = table.pick(table.entered)
     largest = max(abs(row[at] or 0) for row in table.rows)
 
     def change(value: int) -> int:
@@ -82,16 +76,16 @@ def dropped_digit(table: CleanTable) -> Fault:
     def change(value: int) -> int:
         return int(str(value)[1:]) if value >= 10 else value
 
-    return _slip(table, table.pick(entered(table)), change, "lost its first digit")
+    return _slip(table, table.pick(table.entered), change, "lost its first digit")
 
 
 def lost_sign(table: CleanTable) -> Fault:
-    at = table.pick(at for at in entered(table) if any((row[at] or 0) < 0 for row in table.rows))
+    at = table.pick(at for at in table.entered if any((row[at] or 0) < 0 for row in table.rows))
     return _slip(table, at, abs, "lost its minus sign")
 
 
 def carried_over(table: CleanTable) -> Fault:
-    at = table.pick(entered(table))
+    at = table.pick(table.entered)
     previous = {table.rows[n]: table.rows[before][at] for before, n in pairwise(table.in_order)}
 
     def show(row: Row) -> list[Row] | None:
@@ -106,15 +100,6 @@ def blank_number(table: CleanTable) -> Fault:
     at = table.pick(at for at in table.summed if at not in table.calculated + table.copied)
     explanation = f"A few rows lost their {table.name(at)}, which the totals still count."
     return table.scattered(lambda row: [put(row, at, None)] if row[at] else None, explanation)
-
-
-def faulty_operand(table: CleanTable) -> Fault:
-    formula = table.pick(table.rules.formulas)
-    names = ", ".join(map(table.name, formula.columns))
-    explanation = f"One of {names} was mistyped, not the same in each row. The totals say which."
-    return table.scattered(
-        lambda row: [miskeyed(table, row, table.pick(formula.columns))], explanation
-    )
 
 
 def booked_late(table: CleanTable) -> Fault:
@@ -145,7 +130,6 @@ KINDS = (
     lost_sign,
     carried_over,
     blank_number,
-    faulty_operand,
     booked_late,
     day_month_swap,
 )

@@ -1,72 +1,64 @@
 """Finds a column that one feed converted, where every row still keeps the rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from data_cleaning_env.tasks.reconcile.checks.conversions import SCALINGS, Conversion
 from data_cleaning_env.tasks.reconcile.checks.layout import Row, put
 from data_cleaning_env.tasks.reconcile.checks.totals import Group
-from data_cleaning_env.tasks.reconcile.inference.candidates import suspects_of
 from data_cleaning_env.tasks.reconcile.inference.worksheet import Worksheet
 
 # Less than this could be chance.
 _FEWEST_ROWS = 5
 _FEWEST_GROUPS = 3
+_LEAST_SHARE_OF_GROUPS = 0.2
+
+_EVERYWHERE: Row = ()
+# A group's gap in one column, and the suspects in that group.
+_Members = Sequence[tuple[int, Sequence[int]]]
 
 
 class Hypothesis(NamedTuple):
     column: int
     conversion: Conversion
+    # The summed column that shows it: the same, or one that is calculated from it.
+    measure: int
     # A column, such as the feed, and its value. Empty for the whole table.
     scope: Row
+    # The first and the last day. Empty for all days.
+    days: tuple[str, ...] = ()
+
+    def undone(self, row: Row, date: int | None) -> int | None:
+        """The column's value before, if this may have changed it."""
+        value = row[self.column]
+        if value is None or (self.scope and row[self.scope[0]] != self.scope[1]):
+            return None
+        if self.days and date is not None and not self.days[0] <= str(row[date]) <= self.days[1]:
+            return None
+        before = self.conversion.undo(value)
+        return None if before == value else before
 
 
-class Support(NamedTuple):
-    """How many groups agree once a conversion is undone, and a summed column's values by id."""
-
-    groups: int
-    measure: int
-    values: dict[int, int]
-    hypothesis: Hypothesis
-
-
-def undo_conversion(sheet: Worksheet, established: set[Hypothesis]) -> bool:
-    """Applies the conversion that closes the most groups, unless another closes as many.
-
-    One that is established needs only one more group, which other faults had obscured.
-    """
-    found = [
-        each
-        for each in _supports(sheet, established)
-        if each.hypothesis in established
-        or (each.groups >= _FEWEST_GROUPS and len(each.values) >= _FEWEST_ROWS)
-    ]
-    for best in sorted(found, key=lambda each: -each.groups):
-        rivals = (
-            each
-            for each in found
-            if each.groups >= best.groups
-            and each.measure == best.measure
-            and any(best.values.get(id, value) != value for id, value in each.values.items())
-        )
-        if not any(rivals):
-            established.add(best.hypothesis)
-            at = best.measure
-            for id, value in best.values.items():
-                sheet.convert(id, at, put(sheet.rows[id], at, value))
-            return True
-    return False
+def best_conversion(sheet: Worksheet, known: Collection[Hypothesis]) -> Hypothesis | None:
+    """The new one that would make the most groups agree."""
+    supports = {
+        hypothesis: _support(sheet, hypothesis, ids, members)
+        for hypothesis, ids, members in _hypotheses(sheet)
+        if hypothesis not in known
+    }
+    return max(filter(supports.get, supports), key=supports.__getitem__, default=None)
 
 
-def _supports(sheet: Worksheet, established: set[Hypothesis]) -> Iterator[Support]:
+def _hypotheses(sheet: Worksheet) -> Iterator[tuple[Hypothesis, Sequence[int], _Members]]:
     slots = sheet.totals.slots
     for measure in slots:
         scopes: dict[Row, list[int]] = defaultdict(list)
-        for id, _ in suspects_of(sheet, measure):
-            row = sheet.rows[id]
-            if row[measure] is not None and not sheet.evidence.is_broken(row):
-                for scope in [(at, row[at]) for at in sheet.layout.scopes] or [()]:
+        for id in sheet.suspects_of(measure):
+            row = sheet.start[id]
+            if row[measure] is not None and id not in sheet.broken:
+                for scope in [(at, row[at]) for at in sheet.layout.scopes] or [_EVERYWHERE]:
                     scopes[scope].append(id)
         # An operand that nothing sums shows in the sums of its result.
         operands = [
@@ -75,55 +67,60 @@ def _supports(sheet: Worksheet, established: set[Hypothesis]) -> Iterator[Suppor
             for at in (formula.left, formula.right)
             if formula.target == measure and at not in slots
         ]
-        for scope, ids in scopes.items():
-            known = sorted(
-                (each for each in established if each.scope == scope and each.column == measure),
-                key=repr,
-            )
-            members = _members(sheet, measure, ids)
-            tried = [*known, *_offsets(members, measure, scope)]
-            for at in (measure, *operands):
-                tried += [Hypothesis(at, each, scope) for each in SCALINGS]
-            for hypothesis in dict.fromkeys(tried):
-                if len(ids) >= _FEWEST_ROWS or hypothesis in established:
-                    support = _support(sheet, hypothesis, measure, ids, members)
-                    if support.groups:
-                        yield support
+        for scope, suspects in scopes.items():
+            for days, ids in _periods(sheet, suspects):
+                members = _members(sheet, measure, ids)
+                for at in (measure, *operands):
+                    one_more = Hypothesis(at, Conversion(offset=1), measure, scope, days)
+                    for each in (*SCALINGS, *_offsets(_deltas(sheet, one_more, ids), members)):
+                        yield one_more._replace(conversion=each), ids, members
 
 
-def _members(sheet: Worksheet, measure: int, ids: Sequence[int]) -> list[tuple[int, Sequence[int]]]:
-    """The gap of each group that these rows are in, with those of them that are in it."""
+def _periods(sheet: Worksheet, ids: list[int]) -> list[tuple[tuple[str, ...], list[int]]]:
+    """All of these rows, and those of each run of days, since other faults add stray suspects."""
+    periods: list[tuple[tuple[str, ...], list[int]]] = [((), ids)]
+    if (date := sheet.layout.date) is not None and len(ids) >= _FEWEST_ROWS:
+        by_day = defaultdict(list)
+        for id in ids:
+            by_day[str(sheet.start[id][date])].append(id)
+        runs = [list(run) for is_open, run in groupby(sheet.days, by_day.__contains__) if is_open]
+        for run in runs if len(runs) > 1 else ():
+            periods.append(((run[0], run[-1]), [id for day in run for id in by_day[day]]))
+    return [each for each in periods if len(each[1]) >= _FEWEST_ROWS]
+
+
+def _members(sheet: Worksheet, measure: int, ids: Sequence[int]) -> _Members:
     groups: dict[tuple[Group, int], list[int]] = defaultdict(list)
     for id in ids:
-        entries = sheet.evidence.entries(sheet.rows[id])
         for number, slot in sheet.totals.slots[measure]:
-            groups[entries[number][0], slot].append(id)
+            groups[sheet.entries[id][number][0], slot].append(id)
     gaps = sheet.gaps
     return [(gaps[group][at], ids) for (group, at), ids in groups.items() if not gaps[group][0]]
 
 
-def _offsets(
-    members: Sequence[tuple[int, Sequence[int]]], measure: int, scope: Row
-) -> list[Hypothesis]:
-    each_row = Counter(gap // len(ids) for gap, ids in members if not gap % len(ids))
-    return [Hypothesis(measure, Conversion(offset=-by), scope) for by, _ in each_row.most_common(2)]
-
-
-def _support(
-    sheet: Worksheet,
-    hypothesis: Hypothesis,
-    measure: int,
-    ids: Sequence[int],
-    members: Sequence[tuple[int, Sequence[int]]],
-) -> Support:
-    at, values, deltas = hypothesis.column, {}, dict.fromkeys(ids, 0)
+def _deltas(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int]) -> dict[int, int]:
+    """What undoing it would add to each row's summed column."""
+    at, measure, deltas = tried.column, tried.measure, dict.fromkeys(ids, 0)
     for id in ids:
-        row = sheet.rows[id]
-        value = None if row[at] is None else hypothesis.conversion.undo(row[at])
-        if value is not None and value != row[at]:
+        row = sheet.start[id]
+        if (value := tried.undone(row, sheet.layout.date)) is not None:
             if at != measure:
                 value = sheet.evidence.rules.recalculated(put(row, at, value), at)[measure]
-            values[id], deltas[id] = value, value - row[measure]
+            deltas[id] = value - row[measure]
+    return deltas
+
+
+def _offsets(of_one: Mapping[int, int], members: _Members) -> list[Conversion]:
+    """The constants that would close the most gaps, given what a constant of 1 would do."""
+    steps = ((gap, sum(map(of_one.__getitem__, ids))) for gap, ids in members)
+    found = Counter(gap // step for gap, step in steps if step and not gap % step)
+    return [Conversion(offset=by) for by, _ in found.most_common(2)]
+
+
+def _support(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int], members: _Members) -> int:
+    """How many groups agree once it is undone, or 0 if that could be chance."""
+    deltas = _deltas(sheet, tried, ids)
     closed = [ids for gap, ids in members if gap == sum(map(deltas.__getitem__, ids))]
-    confirmed = {id: values[id] for ids in closed for id in ids if deltas[id]}
-    return Support(len(closed), measure, confirmed, hypothesis)
+    rows = {id for ids in closed for id in ids if deltas[id]}
+    enough = max(_FEWEST_GROUPS, _LEAST_SHARE_OF_GROUPS * len(members))
+    return len(closed) if len(rows) >= _FEWEST_ROWS and len(closed) >= enough else 0

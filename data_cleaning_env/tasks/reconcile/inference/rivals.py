@@ -1,89 +1,85 @@
 """Looks for other sets of repairs that would balance the same totals."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from typing import TypeVar
+from collections.abc import Hashable, Iterator, Sequence
 
-from data_cleaning_env.tasks.reconcile.checks.layout import Row
+from data_cleaning_env.tasks.reconcile.checks.layout import differing
 from data_cleaning_env.tasks.reconcile.checks.totals import Amounts, add
-from data_cleaning_env.tasks.reconcile.inference.worksheet import Repair, Worksheet
-
-OwnerT = TypeVar("OwnerT", bound=Hashable)
-
-# With more sums than this in one figure, a swap is taken to be possible there.
-_MOST_SUMS = 4096
+from data_cleaning_env.tasks.reconcile.inference.candidates import candidates
+from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
+from data_cleaning_env.tasks.reconcile.inference.swaps import Swap, in_doubt
+from data_cleaning_env.tasks.reconcile.inference.worksheet import Repair
 
 
-def disputed(sheet: Worksheet) -> set[Row]:
-    """The rows, as they started or were inserted, that another set of repairs treats otherwise."""
-    content, start = sheet.layout.content, sheet.start
+def disputed(patterns: Patterns, by_rule: Sequence[Repair], lone: Sequence[Repair]) -> set[Repair]:
+    """The true repairs that have a rival. It leaves the worksheet with none made.
 
-    def owner(repair: Repair) -> frozenset[Row]:
-        return frozenset(map(content, [start[id] for id in repair.ids] or [repair.row or ()]))
-
-    def undone(repair: Repair) -> list[Row]:
-        return [sheet.rows[id] for id in repair.ids if id in sheet.rows]
-
-    swaps: dict[Hashable, tuple[frozenset[Row], Amounts]] = {}
-    made = {(owner(each), each.row and content(each.row)) for each in sheet.applied}
-    for repair in sheet.considered:
-        name = (owner(repair), repair.row and content(repair.row))
-        if name not in made and name not in swaps:
-            swaps[name] = name[0], sheet.effect(undone(repair), repair.row)
-    for repair in sheet.applied:
-        rows = [start[id] for id in repair.ids]
-        must_change = any(map(sheet.evidence.is_broken, rows)) or (
-            sheet.layout.unique and len(rows) > 1
-        )
-        if not must_change:
-            effect = sheet.effect(undone(repair) if rows else [repair.row or ()], None)
-            for row in rows:
-                add(effect, sheet.evidence.entries(row))
-            swaps[owner(repair)] = owner(repair), effect
-    return {row for rows in in_doubt(list(swaps.values())) for row in rows}
-
-
-def in_doubt(swaps: Sequence[tuple[OwnerT, Amounts]]) -> list[OwnerT]:
-    """The owners of swaps that may be part of a set that leaves every total as it is.
-
-    A swap is another way to mend one row, with what it does to the totals of the mended table.
-    It is ruled out if, in some figure that it moves, no choice among the other rows' swaps moves
-    the figure back. That may rule out others. What is left is in doubt, so no rival is missed.
+    Args:
+        patterns: Of a worksheet in any state.
+        by_rule: Those of faults that follow one rule. An exception to the rule would be one more
+            cause, so their only rivals are other ways to mend the same rows to the same totals.
+        lone: The others, each a cause of its own. Any other row may be the one at fault.
     """
-    moves = [
-        [((group, at), by) for group, delta in effect.items() for at, by in enumerate(delta) if by]
-        for _, effect in swaps
+    sheet = patterns.sheet
+    for repair in list(sheet.applied):
+        sheet.undo(repair)
+    offered = defaultdict(list)
+    for repair in patterns.offered:
+        offered[frozenset(repair.ids)].append(repair)
+    doubted = {
+        repair
+        for repair in (*by_rule, *lone)
+        for other in (*offered[frozenset(repair.ids)], *_same_cells(patterns, repair))
+        if other.effect == repair.effect and sheet.identity(other) != sheet.identity(repair)
+    }
+    for repair in by_rule:
+        sheet.apply(repair)
+    others = candidates(patterns)
+    for repair in lone:
+        sheet.apply(repair)
+    for repair in lone:
+        sheet.undo(repair)
+        others += candidates(patterns)
+        sheet.apply(repair)
+    for repair in (*by_rule, *lone):
+        sheet.undo(repair)
+    return doubted | _interchangeable(patterns, lone, others)
+
+
+def _same_cells(patterns: Patterns, repair: Repair) -> Iterator[Repair]:
+    """Those that give a counted or summed column its true value, and mend the rest otherwise."""
+    if len(repair.ids) == 1 and repair.row is not None:
+        sheet, (id,) = patterns.sheet, repair.ids
+        for at in differing(sheet.start[id], repair.row):
+            if at in sheet.totals.slots or any(at in by for by in sheet.totals.by):
+                yield from patterns.edits(id, at, repair.row[at])
+
+
+def _interchangeable(
+    patterns: Patterns, true: Sequence[Repair], others: Sequence[Repair]
+) -> set[Repair]:
+    """The true repairs that some of the others could stand in for, alone or together."""
+    sheet = patterns.sheet
+    required = {id for each in patterns.required for id in each.ids}
+    owners = {id: repair for repair in true for id in repair.ids}
+    swaps = [
+        Swap(each, _figures(add({}, each.effect.items(), -1)), -1)
+        for each in true
+        if required.isdisjoint(each.ids)
     ]
-    movers: dict[Hashable, dict[int, int]] = defaultdict(dict)
-    for number, figures in enumerate(moves):
-        for figure, by in figures:
-            movers[figure][number] = by
-
-    def is_possible(number: int) -> bool:
-        owner = swaps[number][0]
-        return all(
-            _can_sum_to(-by, [v for n, v in movers[figure].items() if swaps[n][0] != owner])
-            for figure, by in sorted(moves[number], key=lambda each: len(movers[each[0]]))
-        )
-
-    left, before = list(range(len(swaps))), None
-    while left != before:
-        before, left = left, []
-        for number in before:
-            if is_possible(number):
-                left.append(number)
-            else:
-                for figure, _ in moves[number]:
-                    del movers[figure][number]
-    return list(dict.fromkeys(swaps[number][0] for number in left))
+    rivals = {sheet.identity(each): each for each in others}
+    for repair in true:
+        rivals.pop(sheet.identity(repair), None)
+    for rival in rivals.values():
+        replaced = list(dict.fromkeys(owners[id] for id in rival.ids if id in owners))
+        if any(id in required and id not in rival.ids for each in replaced for id in each.ids):
+            continue
+        effect = dict(rival.effect)
+        for each in replaced:
+            add(effect, each.effect.items(), -1)
+        swaps.append(Swap([*replaced, rival][0], _figures(effect), 1 - len(replaced)))
+    return set(in_doubt(swaps, true))
 
 
-def _can_sum_to(goal: int, values: Sequence[int]) -> bool:
-    if abs(sum(value for value in values if value * goal > 0)) < abs(goal):
-        return False
-    sums = {0}
-    for value in values:
-        sums |= {each + value for each in sums}
-        if goal in sums or len(sums) > _MOST_SUMS:
-            return True
-    return False
+def _figures(effect: Amounts) -> dict[Hashable, int]:
+    return {(group, at): by for group, delta in effect.items() for at, by in enumerate(delta) if by}

@@ -1,108 +1,169 @@
-"""Mends a table step by step, and takes only steps that no rival explains as well.
+"""Mends a table step by step, always with the best supported kind of step that is left.
 
 Each repair uncovers the gaps that it shared with others. What stays in doubt is left as it is.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
-from data_cleaning_env.tasks.reconcile.checks.evidence import Evidence
-from data_cleaning_env.tasks.reconcile.checks.layout import Row
-from data_cleaning_env.tasks.reconcile.checks.totals import Amounts, Group, add, closes, shows_in
-from data_cleaning_env.tasks.reconcile.inference.batches import Hypothesis, undo_conversion
-from data_cleaning_env.tasks.reconcile.inference.candidates import candidates, sign_changes
+from data_cleaning_env.tasks.reconcile.checks.totals import Group, Vector, add, closes, shows_in
+from data_cleaning_env.tasks.reconcile.inference.batches import best_conversion
+from data_cleaning_env.tasks.reconcile.inference.candidates import candidates
+from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
 from data_cleaning_env.tasks.reconcile.inference.worksheet import Repair, Worksheet
 
+# A pattern that makes fewer groups agree could be chance.
+_FEWEST_GROUPS = 3
+_SECOND_TRIES = 2
 
-def reconcile(evidence: Evidence, rows: Mapping[int, Row], held: Iterable[Row]) -> Worksheet:
-    """The worksheet after every repair that the evidence settles. The order of rows is no input."""
-    sheet = Worksheet(evidence, rows, held)
-    established: set[Hypothesis] = set()
-    while undo_conversion(sheet, established):
-        pass
-    sheet.considered += sign_changes(sheet)
-    while True:
-        repairs = candidates(sheet)
-        sheet.considered += repairs
-        if not (
-            _apply_confirmed(sheet, repairs)
-            or _apply_patterns(sheet, repairs)
-            or undo_conversion(sheet, established)
-            or _apply_last_left(sheet, repairs)
+
+def reconcile(patterns: Patterns) -> None:
+    """Makes every repair in the worksheet that the evidence settles."""
+    sheet, search = patterns.sheet, _Search(patterns)
+    search.run()
+    for _ in range(_SECOND_TRIES):
+        # A gap may have closed by chance while others hid the truth. Now few others are left.
+        before = dict(sheet.gaps)
+        for repair in list(sheet.applied):
+            groups = [*repair.effect, *(each for id in repair.ids for each, _ in sheet.entries[id])]
+            if not before.keys().isdisjoint(groups):
+                sheet.undo(repair)
+        search.run()
+        if not sheet.gaps or sheet.gaps == before:
+            break
+
+
+class _Search:
+    def __init__(self, patterns: Patterns) -> None:
+        self.patterns, self.sheet = patterns, patterns.sheet
+        self.established: set[Hashable] = set()
+
+    def run(self) -> None:
+        while (
+            self._apply_patterns(_FEWEST_GROUPS)
+            or self._find_conversion()
+            or self._apply_confirmed()
+            or self._apply_patterns(1)
+            or self._apply_pairs()
+            or self._apply_required()
         ):
-            return sheet
+            pass
 
+    def _find_conversion(self) -> bool:
+        if found := best_conversion(self.sheet, self.patterns.conversions):
+            self.patterns.conversions.append(found)
+        return bool(found)
 
-def _apply_confirmed(sheet: Worksheet, repairs: Sequence[Repair]) -> bool:
-    """Repairs that two independent checks confirm, and that explain more than every rival."""
-    options = Counter(id for repair in repairs for id in repair.ids)
-    scored = []
-    claims: dict[Hashable, list[int]] = defaultdict(list)
-    for repair in repairs:
-        closed = [
-            group for group, delta in repair.effect.items() if closes(delta, sheet.gaps[group])
+    def _apply_patterns(self, fewest_groups: int) -> bool:
+        """The rows of a group that, all mended in the same way, make it agree."""
+        sheet, alike = self.sheet, defaultdict(list)
+        for repair in self.patterns.showing():
+            alike[repair.pattern].append(repair)
+        support = {pattern: len(_closing(sheet, each)) for pattern, each in alike.items()}
+        before = len(sheet.applied)
+        for pattern in sorted(filter(support.get, support), key=lambda each: -support[each]):
+            left = (each for each in alike[pattern] if shows_in(each.effect, sheet.gaps))
+            closing = _closing(sheet, filter(sheet.is_open, left))
+            if len(closing) >= _FEWEST_GROUPS and len(alike[pattern]) >= _FEWEST_GROUPS:
+                self.established.add(pattern)
+            if pattern in self.established or (fewest_groups == 1 and _is_shared(closing)):
+                for repair in dict.fromkeys(each for together in closing for each in together):
+                    sheet.apply(repair)
+        return len(sheet.applied) > before
+
+    def _apply_confirmed(self) -> bool:
+        """Repairs that two independent checks confirm, and that explain more than every rival."""
+        scored = []
+        claims: dict[Hashable, list[int]] = defaultdict(list)
+        for repair in candidates(self.patterns, fewest_gaps=2):
+            closed = self.sheet.closed_by(repair)
+            signs = repair.flagged + (repair.pattern in self.established)
+            if closed and (len(closed) + signs >= 2 or len(closed) == len(repair.effect)):
+                figures = [(g, at) for g in closed for at, by in enumerate(repair.effect[g]) if by]
+                score, claimed = len(figures) + signs, [*repair.ids, *figures]
+                scored.append((repair, score, claimed, len(closed) == len(repair.effect)))
+                for each in claimed:
+                    claims[each].append(score)
+        winners = [
+            (repair, is_whole)
+            for repair, score, claimed, is_whole in scored
+            if all(max(claims[c]) == score and claims[c].count(score) == 1 for c in claimed)
         ]
-        if repair.effect:
-            confirmed = len(closed) + repair.flagged >= 2 or len(closed) == len(repair.effect)
-        else:
-            # No total can speak for it, so it must be the only way to mend its row.
-            confirmed = repair.flagged and options[repair.ids[0]] == 1
-        if confirmed:
-            figures = [(g, at) for g in closed for at, by in enumerate(repair.effect[g]) if by]
-            score, claimed = len(figures) + repair.flagged, [*repair.ids, *figures]
-            scored.append((repair, score, claimed))
-            for each in claimed:
-                claims[each].append(score)
-    winners = [
-        repair
-        for repair, score, claimed in scored
-        if all(max(claims[each]) == score and claims[each].count(score) == 1 for each in claimed)
-    ]
-    for repair in winners:
-        sheet.apply(repair)
-    return bool(winners)
+        # Those that leave a gap wait, since the others may close it.
+        chosen = [each for each, is_whole in winners if is_whole] or [each for each, _ in winners]
+        return self._apply(chosen)
+
+    def _apply_pairs(self) -> bool:
+        """Two repairs that share one group and make it agree, and each all of its other groups."""
+        sheet = self.sheet
+        sharing: dict[Group, dict[Vector, list[Repair]]] = defaultdict(lambda: defaultdict(list))
+        for repair in candidates(self.patterns):
+            left = repair.effect.keys() - sheet.closed_by(repair)
+            if len(left) == 1 < len(repair.effect):
+                (group,) = left
+                sharing[group][repair.effect[group]].append(repair)
+        chosen: list[Repair] = []
+        for group, by_delta in sharing.items():
+            gap = sheet.gaps[group]
+            pairs = [
+                (first, second)
+                for delta, firsts in by_delta.items()
+                for rest in [tuple(a - b for a, b in zip(gap, delta, strict=True))]
+                for other, seconds in by_delta.items()
+                if closes(other, rest)
+                and all(not rest[at] or other[at] for at, by in enumerate(delta) if by)
+                for first in firsts
+                for second in seconds
+                if first.effect.keys() & second.effect.keys() == {group}
+            ]
+            if len({frozenset(pair) for pair in pairs}) == 1:
+                chosen += pairs[0]
+        claims = Counter(claim for each in chosen for claim in (*each.ids, *sheet.closed_by(each)))
+        return self._apply(
+            [
+                e
+                for e in chosen
+                if all(claims[claim] == 1 for claim in (*e.ids, *sheet.closed_by(e)))
+            ]
+        )
+
+    def _apply_required(self) -> bool:
+        """A row that cannot stay: as others like it were mended, or else in the only way left."""
+        sheet = self.sheet
+        repairs = list(filter(sheet.is_open, self.patterns.required))
+        showing = [each for each in repairs if shows_in(each.effect, sheet.gaps)]
+        usual = [
+            each
+            for each in repairs
+            if each.pattern in self.established and each.effect.keys() & sheet.gaps.keys()
+        ]
+        unseen = [each for each in repairs if not each.effect]
+        return any(self._apply(_undisputed(each)) for each in (usual, showing, unseen))
+
+    def _apply(self, repairs: Sequence[Repair]) -> bool:
+        for repair in repairs:
+            self.sheet.apply(repair)
+        return bool(repairs)
 
 
-def _apply_patterns(sheet: Worksheet, repairs: Sequence[Repair]) -> bool:
-    """The rows of a group that, all mended in the same way and in no other, make it agree."""
-    alike: dict[tuple[Group, Hashable], list[Repair]] = defaultdict(list)
-    for repair in repairs:
-        if repair.pattern is not None:
-            for group in repair.effect:
-                alike[group, repair.pattern].append(repair)
-    closing: dict[Group, list[list[Repair]]] = defaultdict(list)
-    for (group, _), together in alike.items():
-        ids = [id for repair in together for id in repair.ids]
-        joint: Amounts = add({}, [(group, repair.effect[group]) for repair in together])
-        if len(set(ids)) == len(ids) and joint and closes(joint[group], sheet.gaps[group]):
-            closing[group].append(together)
-    chosen = {id(each): each for ways in closing.values() if len(ways) == 1 for each in ways[0]}
-    return _apply_undisputed(sheet, list(chosen.values()))
-
-
-def _apply_last_left(sheet: Worksheet, repairs: Sequence[Repair]) -> bool:
-    """A row that is known to be wrong, and that can be mended in just one way."""
-    certain = [
-        repair
-        for repair in repairs
-        if repair.flagged
-        and repair.ids
-        and (len(repair.ids) == 1 or sheet.layout.unique or _is_copy(sheet, repair))
-    ]
-    return _apply_undisputed(sheet, certain)
-
-
-def _is_copy(sheet: Worksheet, repair: Repair) -> bool:
-    return len({sheet.layout.content(sheet.rows[id]) for id in repair.ids}) == 1
-
-
-def _apply_undisputed(sheet: Worksheet, repairs: Sequence[Repair]) -> bool:
+def _undisputed(repairs: Sequence[Repair]) -> list[Repair]:
     options = Counter(id for repair in repairs for id in repair.ids)
-    sole = [
-        repair
-        for repair in repairs
-        if all(options[id] == 1 for id in repair.ids) and shows_in(repair.effect, sheet.gaps)
+    return [each for each in repairs if all(options[id] == 1 for id in each.ids)]
+
+
+def _closing(sheet: Worksheet, repairs: Iterable[Repair]) -> list[list[Repair]]:
+    """For each group that these repairs together make agree, those that are in it."""
+    groups = defaultdict(list)
+    for repair in _undisputed(list(repairs)):
+        for group in repair.effect:
+            groups[group].append(repair)
+    return [
+        together
+        for group, together in groups.items()
+        for joint in add({}, [(group, each.effect[group]) for each in together]).values()
+        if closes(joint, sheet.gaps.get(group))
     ]
-    for repair in sole:
-        sheet.apply(repair)
-    return bool(sole)
+
+
+def _is_shared(closing: Sequence[Sequence[Repair]]) -> bool:
+    return any(len(together) > 1 for together in closing)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from data_cleaning_env.tasks.reconcile.checks.evidence import Evidence
 from data_cleaning_env.tasks.reconcile.checks.layout import Row
-from data_cleaning_env.tasks.reconcile.checks.totals import Amounts, Group, add
+from data_cleaning_env.tasks.reconcile.checks.totals import Amounts, Group, add, closes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Repair:
     """One account of one fault: these rows go, and this row, if any, takes their place.
 
@@ -32,70 +32,86 @@ class Worksheet:
     def __init__(self, evidence: Evidence, rows: Mapping[int, Row], held: Iterable[Row]) -> None:
         self.evidence = evidence
         self.layout, self.totals = evidence.layout, evidence.totals
-        self.start = rows
-        self.rows = dict(rows)
-        self.held = list(held)
-        self.inserted: list[Row] = []
-        # Dicts stand for sets wherever the order must replay.
-        self.suspects = dict(rows)
+        self.start, self.held = rows, list(held)
+        # Only asked whether it has an id: the order of a set would not replay.
+        self.suspects = set(rows)
+        self.applied: dict[Repair, None] = {}
         self.members: dict[Group, list[int]] = defaultdict(list)
         self.by_key: dict[Row, list[int]] = defaultdict(list)
+        self.entries = {id: evidence.entries(row) for id, row in rows.items()}
         for id, row in rows.items():
             self.by_key[evidence.key(row)].append(id)
-            for group, _ in evidence.entries(row):
+            for group, _ in self.entries[id]:
                 self.members[group].append(id)
         sums = [
             (group, tuple(map(sum, zip(*vectors, strict=True))))
             for group, ids in self.members.items()
-            for vectors in [[evidence.entries(rows[id])[group[0]][1] for id in ids]]
+            for vectors in [[self.entries[id][group[0]][1] for id in ids]]
         ]
         # The trusted figures less the table's, for the groups in which they differ.
         self.gaps = add(dict(evidence.trusted), sums, -1)
-        self.broken = [id for id, row in rows.items() if evidence.is_broken(row)]
-        self.repeated = [ids for ids in self.by_key.values() if len(ids) > 1]
+        self.broken = {id: row for id, row in rows.items() if evidence.is_broken(row)}
+        date = self.layout.date
+        self.days = [] if date is None else sorted({str(row[date]) for row in rows.values()})
         self.nullable = [None in column for column in zip(*rows.values(), strict=True)]
-        # Columns that were converted back, in rows whose other columns have yet to follow.
-        self.locked: dict[int, frozenset[int]] = {}
-        # Every repair that was weighed, and those that were made, for the search for rivals.
-        self.considered: list[Repair] = []
-        self.applied: list[Repair] = []
-
-    def effect(self, removed: Iterable[Row], added: Row | None) -> Amounts:
-        amounts: Amounts = {}
-        for row in removed:
-            add(amounts, self.evidence.entries(row), -1)
-        return amounts if added is None else add(amounts, self.evidence.entries(added))
 
     def repair(
         self, ids: tuple[int, ...], row: Row | None, pattern: Hashable = None, flagged: bool = False
     ) -> Repair:
-        return Repair(ids, row, self.effect([self.rows[id] for id in ids], row), pattern, flagged)
-
-    def suspects_in(self, group: Group) -> list[int]:
-        return [id for id in self.members.get(group, ()) if id in self.suspects]
+        effect: Amounts = {}
+        for id in ids:
+            add(effect, self.entries[id], -1)
+        if row is not None:
+            add(effect, self.evidence.entries(row))
+        return Repair(ids, row, effect, pattern, flagged)
 
     def identity(self, repair: Repair) -> Hashable:
         """Equal for repairs that leave the same table, such as deleting either of two like rows."""
         content = self.layout.content
-        removed = frozenset(content(self.rows[id]) for id in repair.ids)
-        return removed, len(repair.ids), repair.row and content(repair.row)
+        removed, added = [content(self.start[id]) for id in repair.ids], repair.row
+        if added is not None and (added := content(added)) in removed:
+            removed.remove(added)
+            added = None
+        return frozenset(removed), len(removed), added
+
+    def is_open(self, repair: Repair) -> bool:
+        return repair not in self.applied and self.suspects.issuperset(repair.ids)
+
+    def closed_by(self, repair: Repair) -> list[Group]:
+        gaps = self.gaps
+        return [group for group, delta in repair.effect.items() if closes(delta, gaps.get(group))]
+
+    def suspects_in(self, group: Group) -> list[int]:
+        return [id for id in self.members.get(group, ()) if id in self.suspects]
+
+    def gaps_of(self, id: int, at: int) -> list[int]:
+        """A summed column's gap in each of the row's groups, or none if any of them agrees."""
+        entries, found = self.entries[id], []
+        for number, slot in self.totals.slots[at]:
+            gap = self.gaps.get(entries[number][0])
+            if gap is None or not gap[slot]:
+                return []
+            found.append(gap[slot])
+        return found
+
+    def suspects_of(self, at: int) -> list[int]:
+        """The rows of which a summed column could be wrong."""
+        number, slot = self.totals.slots[at][0]
+        groups = [group for group, gap in self.gaps.items() if group[0] == number and gap[slot]]
+        return [id for group in groups for id in self.suspects_in(group) if self.gaps_of(id, at)]
 
     def apply(self, repair: Repair) -> None:
-        self.applied.append(repair)
+        self.applied[repair] = None
+        self.suspects.difference_update(repair.ids)
         add(self.gaps, repair.effect.items(), -1)
-        for id in repair.ids:
-            del self.suspects[id], self.rows[id]
-        if repair.row is not None and repair.ids:
-            self.rows[repair.ids[0]] = repair.row
-        elif repair.row is not None:
-            self.inserted.append(repair.row)
-            if repair.row in self.held:
-                self.held.remove(repair.row)
 
-    def convert(self, id: int, at: int, row: Row) -> None:
-        """Set one column. If a rule then breaks, the row stays a suspect in its other columns."""
-        self.apply(self.repair((id,), row))
-        if self.evidence.is_broken(row):
-            self.suspects[id] = row
-            self.locked[id] = frozenset([at])
-            self.broken.append(id)
+    def undo(self, repair: Repair) -> None:
+        del self.applied[repair]
+        self.suspects.update(repair.ids)
+        add(self.gaps, repair.effect.items())
+
+    def mended(self) -> list[tuple[int | None, Row]]:
+        """The table as it stands. An inserted row has no id."""
+        kept = [(id, row) for id, row in self.start.items() if id in self.suspects]
+        made = [(min(each.ids, default=None), each.row) for each in self.applied if each.row]
+        return [*kept, *made]
