@@ -26,5 +26,13 @@ def rows_text(
     return render_rows(columns, rows, cut, most - _CUT_NOTE_CHARS, value_chars)
 
 
+def whole_rows_text(
+    columns: Sequence[str], rows: Sequence[Sequence[object]], most: int, cut: bool = False
+) -> str:
+    """At most this many characters. A value is cut only if its row alone does not fit."""
+    room = most - _CUT_NOTE_CHARS
+    return render_rows(columns, rows, cut, room, room, long_lines=True)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -91,6 +91,7 @@ def render_rows(
     cut: bool = False,
     max_chars: int = 6000,
     max_cell: int = 200,
+    long_lines: bool = False,
 ) -> str:
     """A header and one line a row, then a note of anything left out.
 
@@ -100,11 +101,13 @@ def render_rows(
         cut: Whether there were more rows than these.
         max_chars: About the most characters in all.
         max_cell: The most characters of one value.
+        long_lines: Whether one row may take all the room, and not only half.
     """
     lines = [_line(columns, max_cell, max_chars // 2)]
     room = max_chars - len(lines[0])
+    max_line = (room if long_lines else max_chars // 2) - 1
     for row in rows:
-        line = _line(row, max_cell, max_chars // 2 - 1)
+        line = _line(row, max_cell, max_line)
         room -= len(line) + 1
         if room < 0:
             break

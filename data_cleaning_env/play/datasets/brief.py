@@ -29,9 +29,9 @@ _SQL = (
     "INSERT. Your own tables, views and indexes (on read-only tables too) last for the episode, "
     "up to {objects} of them and {room} MiB. A statement has about 200 million of SQLite's steps "
     "and half a million calls of the functions below, so narrow a join by an equality before you "
-    "compare pairs. A result shows about 8,000 characters. Where rows are shown, a value that "
-    "could be misread is a JSON string, and those outer quotes are not in the cell. Beside "
-    "SQLite's own functions:\n{helpers}"
+    "compare pairs. A result shows as many whole rows as fit in about 8,000 characters. Where rows "
+    "are shown, a value that could be misread is a JSON string, and those outer quotes are not in "
+    "the cell. Beside SQLite's own functions:\n{helpers}"
 )
 
 

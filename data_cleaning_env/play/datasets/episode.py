@@ -15,7 +15,7 @@ from data_cleaning_env.records.dataset import (
     GenerateDataset,
     TableRows,
 )
-from data_cleaning_env.records.display import counted, rows_text, shortened
+from data_cleaning_env.records.display import counted, rows_text, shortened, whole_rows_text
 from dataops_core.engines.quoting import quote_name
 from dataops_core.engines.results import RowLimit, Rows, rows_shown
 from dataops_core.engines.sqlite.pages import PAGE_BYTES
@@ -228,7 +228,7 @@ def _rows_effect(result: Rows) -> Effect:
     if not result.columns:  # such as DROP TABLE IF EXISTS, with nothing to drop
         return Effect("Changed 0 rows.")
     message = counted(len(result.rows), "row") + (", cut short." if result.cut else ".")
-    text = rows_text(result.columns, result.rows, _QUERY_CHARS, result.cut)
+    text = whole_rows_text(result.columns, result.rows, _QUERY_CHARS, result.cut)
     return Effect(message, text, fields={"query_result": result.as_json()})
 
 

@@ -105,6 +105,17 @@ def test_a_write_is_reported(statement, text):
     assert [[observation["row_count"]]] == rows(episode, "SELECT count(*) FROM orders")
 
 
+@pytest.mark.parametrize(
+    ("lengths", "shown", "last_words"),
+    [([7000, 5, 5], 3, "xxxxx"), ([3000] * 3, 2, "first 2 of 3 rows.)"), ([9000], 0, "…(cut)")],
+)
+def test_a_query_shows_whole_values_while_they_fit(lengths, shown, last_words):
+    values = ", ".join(f"('a', '{'x' * length}')" for length in lengths)
+    text = sql(start(), f"VALUES {values}").observation["text"]
+    assert [line.count("x") for line in text.splitlines()[2 : 2 + shown]] == lengths[:shown]
+    assert (text.endswith(last_words), len(text) <= 8000) == (True, True)
+
+
 def test_views_and_profiles_take_any_table():
     episode = start()
     rows(episode, "CREATE VIEW cheap AS SELECT sku FROM products WHERE price < 5")
