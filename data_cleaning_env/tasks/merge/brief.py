@@ -49,12 +49,14 @@ _TRUST = (
     "with {lead}.",
 )
 _FIGURES = (
-    "Lists often copy a figure exactly, and where they measured for themselves they come within "
-    "{gap} of each other, rounding aside. A figure further than that from the one in {lead} was "
-    "mistyped and is to be passed over; no row has more than one such.",
-    "Rounding apart, honest figures for one {thing} are the same or differ by less than {gap}. "
-    "Now and then a row has one figure, never two, that is further from what {lead} says. Treat "
-    "that as a typing error, as if the cell were empty.",
+    "Lists sometimes copy a figure exactly, and where they measured for themselves they differ "
+    "by less than {gap}, rounding aside. What a group of rows does alike, however small "
+    "the group, is a habit for you to undo. A figure that is then still further than that from "
+    "the one in {lead} was mistyped and is to be passed over; no row has more than one such.",
+    "Once every habit is undone, even one that only a few dozen rows share, honest figures for "
+    "one {thing} are exact copies or differ by less than {gap}, rounding apart. Now and then a "
+    "row has one figure, never two, that is still further from what {lead} says. Treat that as a "
+    "typing error, as if the cell were empty.",
 )
 _FILL = (
     "Then fill in master, new rows too, in master's units. Each figure comes from the first list "
@@ -85,9 +87,9 @@ def write_brief(
     domain = universe.domain
     has_angles = any(precision.is_angle for precision in universe.precisions)
 
-    def share(part: float) -> str:
+    def share(part: float, of: str = "") -> str:
         degrees = f" ({part * ANGLE_SCALE:g} degrees for a position)" if has_angles else ""
-        return f"{part:.0%}{degrees}"
+        return f"{part:.0%}{of}{degrees}"
 
     *first, last = [source.name for source in sources]
     words = {
@@ -97,7 +99,7 @@ def write_brief(
         "a_thing": f"{'an' if domain.thing[0] in 'aeiou' else 'a'} {domain.thing}",
         "twins": domain.twins,
         "category": domain.category[0],
-        "gap": share(HONEST_GAP),
+        "gap": share(HONEST_GAP, " of the larger"),
         "tolerance": share(CELL_TOLERANCE),
     }
     job, links, identity, trust, figures, fill, end = (

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from data_cleaning_env.tasks.merge.habits.categories import CATEGORY_HABITS, draw_codebook
@@ -19,12 +19,14 @@ class Categories(NamedTuple):
     Args:
         lead: The category of each thing that has one in the lead source.
         codes: For each source, what each of its rows shows.
-        kinds: For each thing whose category some code settles, the kind of the first such code.
+        coded: The things whose category some code settles.
+        kind: How the sources make their codes.
     """
 
     lead: Mapping[int, str]
     codes: Sequence[Sequence[str | None]]
-    kinds: Mapping[int, str]
+    coded: Set[int]
+    kind: str
 
 
 def draw_categories(
@@ -33,10 +35,10 @@ def draw_categories(
     things = universe.things
     lead = {at: things[at].category for at in universe.lead if rng.random() >= level.lead_gaps}
     names = sorted({thing.category for thing in things})
-    habits = rng.sample(list(CATEGORY_HABITS), len(planted))
+    kind = rng.choice(list(CATEGORY_HABITS))
     codes = []
-    kinds: dict[int, str] = {}
-    for rows, kind in zip(planted, habits, strict=True):
+    coded: set[int] = set()
+    for rows in planted:
         listings = [each.row.listing for each in rows]
         codebook = draw_codebook(kind, sorted({each.office for each in listings}), names, rng)
         # A reader cannot know that offices share their codes, so each must show its own.
@@ -56,7 +58,5 @@ def draw_categories(
             for key, given in zip(keys, is_given, strict=True)
         ]
         codes.append(shown)
-        for listing, code in zip(listings, shown, strict=True):
-            if code is not None:
-                kinds.setdefault(listing.thing, kind)
-    return Categories(lead, codes, kinds)
+        coded.update(each.thing for each, code in zip(listings, shown, strict=True) if code)
+    return Categories(lead, codes, coded, kind)

@@ -7,6 +7,8 @@ from data_cleaning_env.tasks.merge.blocking import Blocking, members
 from data_cleaning_env.tasks.merge.evidence import (
     FAR,
     MARGIN,
+    NEUTRAL,
+    Fit,
     Precision,
     Record,
     compare_names,
@@ -47,11 +49,11 @@ class Certifier:
         self._owners: list[int] = []
         self._rows_of: dict[int, list[Record]] = defaultdict(list)
 
-    def rivals(self, row: Record, thing: int) -> int | None:
-        """How many other things the row fits, less well. None if it is not settled."""
+    def has_rival(self, row: Record, thing: int) -> bool | None:
+        """Whether the row also fits another thing, less well. None if it is not settled."""
         if thing in self._lead:
-            return self._rivals_of_link(row, thing)
-        return 0 if self._is_surely_new(row, thing) else None
+            return self._link_has_rival(row, thing)
+        return False if self._is_surely_new(row, thing) else None
 
     def accept(self, row: Record, thing: int) -> None:
         """Later rows of things that the lead lacks must be told from this one, or tied to it."""
@@ -60,7 +62,7 @@ class Certifier:
             self._owners.append(thing)
             self._rows_of[thing].append(row)
 
-    def _rivals_of_link(self, row: Record, thing: int) -> int | None:
+    def _link_has_rival(self, row: Record, thing: int) -> bool | None:
         own = fit(row, self._lead[thing], self._precisions)
         if own is None or own.extra:
             return None
@@ -71,15 +73,22 @@ class Certifier:
         candidates = self._things.candidates(row) & ~(1 << thing)
         if candidates.bit_count() > _MOST_CANDIDATES:
             return None
-        count = 0
+        has_rival = False
         for other in members(candidates):
-            if rival := fit(row, self._things.records[other], self._precisions):
-                unseen = figure_costs(row.figures, self._truths[other].figures, self._precisions)
-                best = tuple(map(min, rival.figure_costs, unseen))
+            record = self._things.records[other]
+            costs = figure_costs(row.figures, self._truths[other].figures, self._precisions)
+            # A figure that the lead lacks may speak for a rival, but never against it.
+            best = tuple(
+                [c if f else min(c, NEUTRAL) for c, f in zip(costs, record.figures, strict=True)]
+            )
+            # Names cost most to compare, and need not be if the figures alone beat the rival.
+            if best.count(FAR) > 1 or (has_rival and own.beats(Fit(0, 0, 0, best))):
+                continue
+            if rival := fit(row, record, self._precisions):
                 if not own.beats(rival._replace(figure_costs=best)):
                     return None
-                count += 1
-        return count
+                has_rival = True
+        return has_rival
 
     def _is_surely_new(self, row: Record, thing: int) -> bool:
         # A word that is mangled past reading would only seem to contradict its rivals.

@@ -12,6 +12,8 @@ from rapidfuzz.distance import OSA, LCSseq
 WORD = re.compile(r"(?i:\bw/o\b)|[^\W_]+(?:['’][^\W_]+)*")
 NO_VOWELS = str.maketrans("", "", "aeiouAEIOU")
 TYPO_LETTERS = 4
+# A cut may fall on a comma and a space, which are then trimmed.
+TRIMMED_CHARS = 2
 _STOP_WORDS = frozenset({"and", "of", "the"})
 
 # Honest figures are within this share of each other, as the brief says.

@@ -8,6 +8,7 @@ from data_cleaning_env.play.datasets.episode import DatasetEpisode
 from data_cleaning_env.tasks.factory import ENVIRONMENT
 from data_cleaning_env.tasks.merge.agents.shortcuts import SHORTCUTS
 from data_cleaning_env.tasks.merge.agents.simple import nearest_name, random_links
+from data_cleaning_env.tasks.merge.agents.solver.play import solver
 from data_cleaning_env.tasks.merge.tasks import TASKS
 from dataops_core.agent import Agent, Script, ScriptedAgent, scripted
 from dataops_core.engines.quoting import quote_name
@@ -40,8 +41,12 @@ FAMILY = Family(
     name="merge",
     environment=ENVIRONMENT,
     tasks=TASKS,
-    agents=scripted({"noop": noop, "random": random_links, "nearest_name": nearest_name}),
+    agents=scripted(
+        {"noop": noop, "random": random_links, "nearest_name": nearest_name, "solver": solver}
+    ),
+    solver_target={"merge_small": 1},
     shortcuts=scripted(SHORTCUTS),
     informed_shortcuts={"other_seed": _other_seed},
     shortcut_limit=0.1,
+    board="datasets",
 )

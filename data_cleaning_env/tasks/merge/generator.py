@@ -25,7 +25,7 @@ _HELD_OUT = ("products",)
 
 class MergeOptions(BudgetOptions):
     domain: str | None = Field(None, description="The things that are listed")
-    rows: int | None = Field(None, ge=200, le=8_000, description="About this many in each source")
+    rows: int | None = Field(None, ge=200, le=6_500, description="About this many in each source")
 
 
 def generate(level: Level, setup: Setup) -> DatasetInstance:

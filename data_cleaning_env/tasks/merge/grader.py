@@ -131,9 +131,9 @@ class MergeGrader:
         if link.thing in self.start:
             truth = f"master {self.start[link.thing][0]}"
         elif link.thing in homes:
-            truth = f"the new master row {homes[link.thing]}"
+            truth = f"your new master row {homes[link.thing]}"
         else:
-            truth = "due a new master row of its own, under its name"
+            truth = "missing from the master, and needs a new row of its own under its name"
         given = "It has no link." if answer is None else f"It is linked to {answer}"
         if answer is not None:
             given += f' "{master[answer][1]}".' if answer in master else ", which is no master row."

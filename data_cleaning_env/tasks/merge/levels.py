@@ -20,7 +20,11 @@ class Level:
         source_columns: How many of them each source has.
         name_habits: How many each source has, beside one that shortens its words.
         local_name_habit: Whether each also has one in a single office or period.
-        figure_habits: How many of each source's columns have one.
+        tallies_name_habits: Whether each counts as a kind. If not, rows that have nothing else
+            wrong count as one kind together.
+        figure_habits: How many each source has that cover many of its rows.
+        local_kinds: How many kinds of habit that cover few rows a seed draws.
+        local_habits: How many of those each source has.
         slip_kinds: How many kinds of slip a seed draws.
         slip_share: The rows of each kind of slip, as a share of `rows`.
         stacked_share: The same, for rows with several slips.
@@ -39,7 +43,10 @@ class Level:
     source_columns: int
     name_habits: int
     local_name_habit: bool
+    tallies_name_habits: bool
     figure_habits: int
+    local_kinds: int
+    local_habits: int
     slip_kinds: int
     slip_share: float
     stacked_share: float
@@ -71,38 +78,44 @@ SMALL = Level(
     source_columns=4,
     name_habits=1,
     local_name_habit=False,
+    tallies_name_habits=True,
     figure_habits=2,
-    slip_kinds=6,
-    slip_share=0.03,
-    stacked_share=0.03,
+    local_kinds=0,
+    local_habits=0,
+    slip_kinds=4,
+    slip_share=0.04,
+    stacked_share=0.04,
     slipped_new_share=0.1,
     name_draws=1,
     lead_share=0.82,
     lead_gaps=0.2,
     gaps=0.1,
-    remeasured=0.25,
+    remeasured=0.3,
     left_out=frozenset(
         {
-            *("own_terms", "swapped_columns", "unit_by_office_and_period", "packed_degrees"),
+            *("own_terms", "swapped_columns", "packed_degrees"),
             *("joined_words", "split_word", "added_note", "escaped_spaces", "no_name"),
         }
     ),
 )
 HARD = Level(
-    rows=800,
+    rows=650,
     sources=(3,),
     columns=5,
     source_columns=4,
     name_habits=2,
     local_name_habit=True,
-    figure_habits=3,
-    slip_kinds=17,
-    slip_share=0.025,
-    stacked_share=0.15,
-    slipped_new_share=0.4,
-    name_draws=4,
-    lead_share=0.76,
+    tallies_name_habits=False,
+    figure_habits=1,
+    local_kinds=4,
+    local_habits=2,
+    slip_kinds=5,
+    slip_share=0.07,
+    stacked_share=0.7,
+    slipped_new_share=0.6,
+    name_draws=2,
+    lead_share=0.68,
     lead_gaps=0.3,
-    gaps=0.25,
-    remeasured=0.45,
+    gaps=0.3,
+    remeasured=0.85,
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from data_cleaning_env.tasks.merge.categories import Categories
 from data_cleaning_env.tasks.merge.evidence import Reading
 from data_cleaning_env.tasks.merge.grader import Cell
-from data_cleaning_env.tasks.merge.habits.figures import PLAIN
+from data_cleaning_env.tasks.merge.habits.figures import LOCAL_HABITS, PLAIN
 from data_cleaning_env.tasks.merge.kinds import REPEATED_ROW
 from data_cleaning_env.tasks.merge.planting import Planted
 from data_cleaning_env.tasks.merge.sources import Source, Universe
@@ -66,8 +66,8 @@ def master_cells(
 
 def _category(universe: Universe, categories: Categories, thing: int) -> Cell:
     truth = universe.things[thing].category
-    if thing in categories.kinds:
-        return Cell(categories.kinds[thing], truth)
+    if thing in categories.coded:
+        return Cell(categories.kind, truth)
     if thing in categories.lead:
         return Cell(PLAIN, truth)
     # No source gives it, but a reader who knows it anyway does no harm.
@@ -91,10 +91,16 @@ def _offers(
             for number, each in rows_of.get(source, ())
             if (reading := each.row.record.figures[column])
         ]
+        habit = source.columns[column]
         is_revised = len({reading for *_, reading in given}) > 1
         for number, each, reading in given:
             is_mistyped = each.row.mistyped == column
-            kind = REPEATED_ROW if is_revised else source.columns[column].kind
+            kind = REPEATED_ROW if is_revised else habit.kind
+            # A local habit's items are its own few rows, or missing it would hardly show.
+            if habit.kind in LOCAL_HABITS and habit.differs_in(each.row.listing):
+                kind = habit.kind
+            elif kind in LOCAL_HABITS:
+                kind = PLAIN
             origin = f"{source.name} {number}, which has {each.row.cells[column]}"
             yield _Offer(reading, each.kind if is_mistyped else kind, origin, is_mistyped)
 

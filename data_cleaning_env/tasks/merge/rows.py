@@ -2,23 +2,23 @@
 
 import random
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from data_cleaning_env.records.dataset import Value
-from data_cleaning_env.tasks.merge.evidence import FAR, Reading, Record
+from data_cleaning_env.tasks.merge.evidence import FAR, TRIMMED_CHARS, Reading, Record
 from data_cleaning_env.tasks.merge.habits.figures import FIGURE_SLIPS, FigureHabit, Notation
 from data_cleaning_env.tasks.merge.habits.name_slips import NAME_SLIPS
 from data_cleaning_env.tasks.merge.habits.names import Name, cut, text_of, words_of
+from data_cleaning_env.tasks.merge.habits.scopes import Listing
 from data_cleaning_env.tasks.merge.levels import NO_FIGURES, Level
-from data_cleaning_env.tasks.merge.sources import Listing, Source, Universe
+from data_cleaning_env.tasks.merge.sources import Source, Universe
 
-# How far a figure that was measured again is from the lead's: more than the grade's tolerance,
-# and little enough that two such figures are within the honest gap of each other.
-_REMEASURED = (0.045, 0.085)
-# A cut may fall on a comma and a space, which are then trimmed.
-TRIMMED_CHARS = 2
+# How far a figure that was measured again may be from the lead's: little enough that two such
+# figures are within the honest gap of each other.
+_REMEASURED = 0.085
 
 
 class Row(NamedTuple):
@@ -50,21 +50,29 @@ class RowWriter:
         # The habits that show in this name.
         self.habits = []
         for habit, scope in source.name_habits:
-            if scope.covers(listing.office, listing.day):
+            if scope.covers(listing):
                 before, self._name = self._name, habit.rewrite(self._name)
                 is_cut = habit.width and len(text_of(self._name)) > habit.width
                 if self._name != before or habit.prefix or is_cut:
                     self.habits.append(habit.kind)
 
-    def write(self, slips: Sequence[str], rng: random.Random, draws: int = 1) -> Row | None:
-        """None if one of the slips does not show. Of its draws of a name, it keeps the hardest."""
+    def write(self, slips: Sequence[str], difficulty: float, rng: random.Random) -> Row | None:
+        """None if one of the slips does not show.
+
+        Args:
+            slips: Their kinds.
+            difficulty: At 1, it has the level's gaps and remeasured figures, and the most
+                confusing of several slipped names. At 0, every figure is an exact copy.
+            rng: Draws the row.
+        """
+        draws = max(1, round(difficulty * self._level.name_draws))
         shown = self._shown(self._name)
         if name_slips := [kind for kind in slips if kind in NAME_SLIPS]:
             names = [name for _ in range(draws) if (name := self._slipped(name_slips, rng))]
             if not names:
                 return None
             shown = min(names, key=self._plainness) if len(names) > 1 else names[0]
-        values = {} if NO_FIGURES in slips else self._values(rng)
+        values = {} if NO_FIGURES in slips else self._values(difficulty, rng)
         mistyped = None
         if slip := next((kind for kind in slips if kind in FIGURE_SLIPS), None):
             if not (columns := list(filter(self._may_be_mistyped, values))):
@@ -93,26 +101,27 @@ class RowWriter:
 
     def _plainness(self, name: Name) -> float:
         """How much more a name looks like its own thing's than like any twin's."""
-        thing, written = self._listing.thing, sorted(words_of(name))
+        written = " ".join(sorted(words_of(name)))
+        own, *twins = (fuzz.ratio(written, each) for each in self._look_alikes)
+        return own - max(twins, default=0)
 
-        def likeness(other: int) -> float:
-            words = self._universe.truths[other].words
-            return fuzz.ratio(" ".join(written), " ".join(sorted(words)))
-
-        return likeness(thing) - max(map(likeness, self._universe.twins(thing)), default=0)
+    @cached_property
+    def _look_alikes(self) -> list[str]:
+        things = [self._listing.thing, *self._universe.twins(self._listing.thing)]
+        return [" ".join(sorted(self._universe.truths[each].words)) for each in things]
 
     def _shown(self, name: Name) -> Name:
         return name if self._source.width is None else cut(name, self._source.width)
 
-    def _values(self, rng: random.Random) -> dict[int, float]:
+    def _values(self, difficulty: float, rng: random.Random) -> dict[int, float]:
         values = {}
         for column in self._source.columns:
             truth = self._universe.truths[self._listing.thing].figures[column]
-            if truth is None or rng.random() < self._level.gaps:
+            if truth is None or rng.random() < difficulty * self._level.gaps:
                 continue
             values[column], precision = truth.value, self._universe.precisions[column]
-            if rng.random() < self._level.remeasured:
-                shift = rng.choice((-1, 1)) * rng.uniform(*_REMEASURED)
+            if rng.random() < difficulty * self._level.remeasured:
+                shift = rng.uniform(-_REMEASURED, _REMEASURED)
                 moved = truth.value + shift * precision.scale(truth.value)
                 values[column] = round(moved, precision.decimals)
         return values
@@ -134,13 +143,12 @@ class RowWriter:
     def _notation(self, habit: FigureHabit, rng: random.Random) -> Notation:
         if habit.scope is None:
             return rng.choice(habit.notations)
-        is_covered = habit.scope.covers(self._listing.office, self._listing.day)
-        return habit.notations[-1 if is_covered else 0]
+        return habit.notations[-1 if habit.differs_in(self._listing) else 0]
 
     def _may_be_mistyped(self, column: int) -> bool:
         # Near the day of a change, a slip could be taken for the other unit.
         scope = self._source.columns[column].scope
-        is_dated = scope is not None and scope.since is not None
+        is_dated = scope is not None and scope.changes
         return not is_dated and self._universe.shows_unit(self._listing.thing, column)
 
     def _is_far(self, column: int, reading: Reading | None) -> bool:

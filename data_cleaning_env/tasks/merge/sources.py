@@ -2,17 +2,18 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import combinations, starmap
 
 from data_cleaning_env.tasks.merge.domains.domain import Domain, Figure, Thing
 from data_cleaning_env.tasks.merge.evidence import Precision, Reading, Record
 from data_cleaning_env.tasks.merge.habits.figures import (
-    DAYS,
+    FIGURE_HABITS,
+    LOCAL_HABITS,
+    SWAPS,
     FigureHabit,
-    Scope,
     draw_figure_habit,
     plain_habit,
 )
@@ -24,12 +25,15 @@ from data_cleaning_env.tasks.merge.habits.names import (
     split,
     words_of,
 )
+from data_cleaning_env.tasks.merge.habits.scopes import DAYS, Listing, Scope, draw_scope
 from data_cleaning_env.tasks.merge.levels import Level
 
 # The share of the things that each source but the lead lists.
 _SOURCE_SHARE = 0.75
 _REPEATED_SHARE = 0.05
 _OFFICES = 3
+_CLERKS_IN_AN_OFFICE = 3
+_INITIALS = "ABCDEFGHJKLMNPRSTW"
 _NEAR = 4
 _SHORTENING = ("abbreviations", "dropped_vowels", "clipped_words")
 _LOCAL = (*_SHORTENING, "word_order")
@@ -77,14 +81,6 @@ class Universe:
     def shows_unit(self, thing: int, column: int) -> bool:
         known = self.lead_figure(thing, column)
         return known is not None and self.precisions[column].shows_unit(known.value)
-
-
-class Listing(NamedTuple):
-    """That a source has a row for a thing, entered in an office on a day."""
-
-    thing: int
-    office: str
-    day: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,35 +138,40 @@ def _reading(thing: Thing, figure: Figure) -> Reading | None:
 
 
 def draw_sources(universe: Universe, level: Level, rows: int, rng: random.Random) -> list[Source]:
-    # Each source takes the kinds that the others have used least, so that a seed has many.
+    # Each source takes the kinds that the others have used least, so that they differ.
     used: Counter[str] = Counter()
+    local_kinds = rng.sample(list(LOCAL_HABITS), level.local_kinds)
     sources = []
     for name in rng.sample(universe.domain.sources, rng.choice(level.sources)):
-        offices = rng.sample(universe.domain.offices, _OFFICES)
-        listings = _listings(len(universe.things), rows, offices, rng)
+        listings = _listings(len(universe.things), rows, _clerks(universe.domain, rng), rng)
         names = _name_habits(universe, level, listings, used, rng)
-        columns = _figure_habits(universe, level, listings, used, rng)
+        columns = _figure_habits(universe, level, listings, local_kinds, used, rng)
         headers = {column: rng.choice(universe.figures[column].aliases) for column in columns}
         sources.append(Source(name, listings, names, columns, headers, rng.random() < 0.5))
     return sources
 
 
-def _listings(things: int, rows: int, offices: list[str], rng: random.Random) -> list[Listing]:
+def _clerks(domain: Domain, rng: random.Random) -> list[tuple[str, str]]:
+    """Each one's office and initials."""
+    offices = rng.sample(domain.offices, _OFFICES) * _CLERKS_IN_AN_OFFICE
+    initials = [first + last for first in _INITIALS for last in _INITIALS]
+    return list(zip(offices, rng.sample(initials, len(offices)), strict=True))
+
+
+def _listings(
+    things: int, rows: int, clerks: Sequence[tuple[str, str]], rng: random.Random
+) -> list[Listing]:
     """Where the data set has too few things for the rows asked, more of them are repeated."""
     count = min(round(rows * (1 - _REPEATED_SHARE)), round(things * _SOURCE_SHARE))
     listed = rng.sample(range(things), count)
     listed += rng.choices(listed, k=rows - count)
     # No thing twice on one day, so that one of its rows is the newest.
     days = dict.fromkeys((thing, rng.randrange(DAYS)) for thing in listed)
-    return [Listing(thing, rng.choice(offices), day) for thing, day in days]
+    return [Listing(thing, *rng.choice(clerks), day) for thing, day in days]
 
 
 def _least_used(kinds: Sequence[str], used: Counter[str], rng: random.Random) -> list[str]:
     return sorted(rng.sample(kinds, len(kinds)), key=used.__getitem__)
-
-
-def _scope(listings: Sequence[Listing], rng: random.Random) -> Scope:
-    return Scope(rng.choice(listings).office, rng.randrange(DAYS * 3 // 10, DAYS * 7 // 10))
 
 
 def _name_habits(
@@ -196,8 +197,7 @@ def _name_habits(
     others = [kind for kind in level.name_habit_kinds if kind not in _SHORTENING]
     add(others, level.name_habits, Scope())
     if level.local_name_habit:
-        scope = _scope(listings, rng)
-        add(_LOCAL, 1, rng.choice((Scope(office=scope.office), Scope(since=scope.since))))
+        add(_LOCAL, 1, draw_scope(rng.choice(("office", "period")), rng.choice(listings), rng))
     return [habits[kind] for kind in NAME_HABITS if kind in habits]
 
 
@@ -205,41 +205,43 @@ def _figure_habits(
     universe: Universe,
     level: Level,
     listings: Sequence[Listing],
+    local_kinds: Sequence[str],
     used: Counter[str],
     rng: random.Random,
 ) -> dict[int, FigureHabit]:
     figures = universe.figures
     free = rng.sample(range(len(figures)), min(level.source_columns, len(figures)))
     habits = {column: plain_habit(figures[column]) for column in free}
-    plain_count = len(free) - level.figure_habits
 
-    def is_witnessed(column: int, scope: Scope | None) -> bool:
+    def is_witnessed(column: int, habit: FigureHabit) -> bool:
         sides = Counter(
-            scope is None or scope.covers(each.office, each.day)
-            for each in listings
-            if universe.shows_unit(each.thing, column)
+            habit.differs_in(each) for each in listings if universe.shows_unit(each.thing, column)
         )
-        return sides[True] >= _WITNESSES and (scope is None or sides[False] >= _WITNESSES)
+        return sides[False] >= _WITNESSES and (habit.scope is None or sides[True] >= _WITNESSES)
 
-    for kind in _least_used(level.figure_habit_kinds, used, rng):
-        if len(free) <= plain_count:
-            break
-        scope = _scope(listings, rng)
-        if kind == "swapped_columns":
-            scope, pair = Scope(office=scope.office), free[:2]
-            if len(pair) == 2 and all(is_witnessed(column, scope) for column in pair):
-                for column, other in (pair, pair[::-1]):
-                    habits[column] = replace(
-                        habits[column], kind=kind, scope=scope, swapped_with=other
-                    )
-                    free.remove(column)
+    def choices(kind: str) -> Iterator[dict[int, FigureHabit]]:
+        scope = draw_scope((FIGURE_HABITS | LOCAL_HABITS)[kind][0], rng.choice(listings), rng)
+        if kind in SWAPS:
+            for pair in combinations(free, 2):
+                yield {
+                    column: replace(habits[column], kind=kind, scope=scope, swapped_with=other)
+                    for column, other in (pair, pair[::-1])
+                }
+        else:
+            for column in free:
+                if habit := draw_figure_habit(kind, figures[column], scope, rng):
+                    yield {column: habit}
+
+    for kinds, count in (
+        (local_kinds, level.local_habits),
+        (level.figure_habit_kinds, level.figure_habits),
+    ):
+        drawn = 0
+        for kind in _least_used(kinds, used, rng):
+            shown = (each for each in choices(kind) if all(starmap(is_witnessed, each.items())))
+            if drawn < count and (chosen := next(shown, None)):
+                habits |= chosen
+                free = [column for column in free if column not in chosen]
                 used[kind] += 1
-            continue
-        for column in free:
-            habit = draw_figure_habit(kind, figures[column], scope, rng)
-            if habit and is_witnessed(column, habit.scope):
-                habits[column] = habit
-                free.remove(column)
-                used[kind] += 1
-                break
+                drawn += 1
     return habits

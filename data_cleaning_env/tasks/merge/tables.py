@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from data_cleaning_env.records.dataset import ID, Column, DataRow, DataTable, Value
 from data_cleaning_env.tasks.merge.categories import Categories
 from data_cleaning_env.tasks.merge.grader import MASTER
-from data_cleaning_env.tasks.merge.kinds import iso_date
+from data_cleaning_env.tasks.merge.habits.scopes import iso_date
 from data_cleaning_env.tasks.merge.planting import Planted
 from data_cleaning_env.tasks.merge.rows import Row
 from data_cleaning_env.tasks.merge.sources import Source, Universe
@@ -51,7 +51,7 @@ def source_table(
     rng: random.Random,
 ) -> DataTable:
     domain, habits = universe.domain, source.columns
-    has_portion = any(habit.notations[0].per_portion for habit in habits.values())
+    has_portion = any(habit.needs_portion for habit in habits.values())
     columns = (
         ID,
         Column(rng.choice(_NAME_HEADERS), "TEXT"),
@@ -66,6 +66,7 @@ def source_table(
         ),
         *([Column(domain.portion, "REAL")] if has_portion and domain.portion else []),
         Column("office", "TEXT"),
+        Column("clerk", "TEXT"),
         Column("entered", "TEXT"),
         Column(LINK, "INTEGER"),
     )
@@ -77,6 +78,7 @@ def source_table(
             *_figures(source, row),
             *([float(universe.things[row.listing.thing].portion)] if has_portion else []),
             row.listing.office,
+            row.listing.clerk,
             iso_date(row.listing.day),
             None,
         )
@@ -86,10 +88,9 @@ def source_table(
 
 
 def _figures(source: Source, row: Row) -> list[Value]:
-    _, office, day = row.listing
     return [
         row.cells[habit.swapped_with]
-        if habit.swapped_with is not None and habit.scope and habit.scope.covers(office, day)
+        if habit.swapped_with is not None and habit.differs_in(row.listing)
         else row.cells[at]
         for at, habit in source.columns.items()
     ]

@@ -21,7 +21,7 @@ TASKS = (
         name="Merge Catalogues",
         difficulty="hard",
         description="Merge four lists full of near-twins, local habits and rare slips.",
-        max_actions=30,
+        max_actions=20,
         generate=partial(generate, HARD),
         options=MergeOptions,
     ),

@@ -8,22 +8,11 @@ from typing import Literal
 from data_cleaning_env.records.dataset import Value
 from data_cleaning_env.tasks.merge.domains.domain import Figure, Unit
 from data_cleaning_env.tasks.merge.evidence import Reading
+from data_cleaning_env.tasks.merge.habits.scopes import Listing, Scope
 
-DAYS = 730
 # Two units in one column differ by this much at least, so that a row shows which it has.
 _DISTINCT_UNITS = 1.6
 _ARC_SECONDS = 3600
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The rows of one office, those from one day on, or those of one office from one day on."""
-
-    office: str | None = None
-    since: int | None = None
-
-    def covers(self, office: str, day: int) -> bool:
-        return self.office in (None, office) and day >= (self.since or 0)
 
 
 @dataclass(frozen=True)
@@ -79,7 +68,7 @@ class FigureHabit:
     """How a source writes one column.
 
     Args:
-        kind: Its name in `FIGURE_HABITS`, or `precedence` if there is nothing to undo.
+        kind: Its name among the habits, or `precedence` if there is nothing to undo.
         notations: The usual one, then any for the rows in `scope`. With two and no scope, each
             row has either.
         scope: The rows that differ.
@@ -93,22 +82,39 @@ class FigureHabit:
     placeholder: float | None = None
     swapped_with: int | None = None
 
+    @property
+    def needs_portion(self) -> bool:
+        return any(notation.per_portion for notation in self.notations)
+
+    def differs_in(self, listing: Listing) -> bool:
+        return self.scope is not None and self.scope.covers(listing)
+
 
 PLAIN = "precedence"
+# Each kind's scope and its description.
 FIGURE_HABITS = {
-    "unit": "has another unit",
-    "unit_by_office": "has another unit in one office",
-    "unit_by_period": "changes its unit on one day",
-    "unit_by_office_and_period": "changes its unit on one day, in one office only",
-    "unit_in_text": "mixes two units, and names each in the cell",
-    "rounding": "is rounded more coarsely",
-    "decimal_comma": "has decimal commas, and points between thousands",
-    "placeholder": "has a number that stands for a missing figure",
-    "per_portion": "is for the row's whole portion or pack",
-    "degrees_minutes": "is in degrees, minutes and seconds",
-    "packed_degrees": "has degrees, minutes and seconds as the digits of one number",
-    "swapped_columns": "changes places with another column in one office",
+    "unit": ("all", "has another unit"),
+    "unit_by_office": ("office", "has another unit in one office"),
+    "unit_by_period": ("period", "changes its unit on one day"),
+    "unit_in_text": ("all", "mixes two units, and names each in the cell"),
+    "rounding": ("all", "is rounded more coarsely"),
+    "decimal_comma": ("all", "has decimal commas, and points between thousands"),
+    "placeholder": ("all", "has a number that stands for a missing figure"),
+    "per_portion": ("all", "is for the row's whole portion or pack"),
+    "degrees_minutes": ("all", "is in degrees, minutes and seconds"),
+    "packed_degrees": ("all", "has degrees, minutes and seconds as the digits of one number"),
+    "swapped_columns": ("office", "changes places with another column in one office"),
 }
+# Habits of so few rows that they must be looked for.
+LOCAL_HABITS = {
+    "unit_by_office_and_period": ("office_period", "changes its unit one day, in one office only"),
+    "unit_for_some_months": ("office_months", "has another unit for some months in one office"),
+    "unit_by_clerk": ("clerk", "has another unit in one clerk's rows"),
+    "portion_by_clerk": ("clerk", "is for the whole portion or pack in one clerk's rows"),
+    "swapped_by_clerk": ("clerk", "changes places with another column in one clerk's rows"),
+    "lost_decimal_point": ("weeks", "lacks its decimal point for some weeks"),
+}
+SWAPS = ("swapped_columns", "swapped_by_clerk")
 
 
 def plain_habit(figure: Figure) -> FigureHabit:
@@ -123,33 +129,35 @@ def _distinct_units(figure: Figure) -> list[Unit]:
 def draw_figure_habit(
     kind: str, figure: Figure, scope: Scope, rng: random.Random
 ) -> FigureHabit | None:
-    """None if the column cannot show that kind. `scope` offers an office and a day."""
+    """None if the column cannot show that kind."""
     (plain,) = plain_habit(figure).notations
     is_angle, others = figure.precision.is_angle, _distinct_units(figure)
-    scopes = {
-        "unit_by_office": replace(scope, since=None),
-        "unit_by_period": replace(scope, office=None),
-        "unit_by_office_and_period": scope,
-    }
+    decimals = figure.precision.decimals
     match kind:
         case "unit" if figure.other_units:
             return FigureHabit(kind, (Notation(rng.choice(figure.other_units)),))
-        case _ if kind in scopes and others:
+        case "unit_by_office" | "unit_by_period" if others:
             both = rng.sample([plain, Notation(rng.choice(others))], 2)
-            return FigureHabit(kind, tuple(both), scopes[kind])
+            return FigureHabit(kind, tuple(both), scope)
+        case "unit_by_office_and_period" | "unit_for_some_months" | "unit_by_clerk" if others:
+            return FigureHabit(kind, (plain, Notation(rng.choice(others))), scope)
+        case "lost_decimal_point" if decimals:
+            return FigureHabit(kind, (plain, Notation(Unit("", 10**decimals, 0))), scope)
         case "unit_in_text" if others and not is_angle:
             units = (plain.unit, rng.choice(others))
             return FigureHabit(kind, tuple(Notation(unit, "labelled") for unit in units))
         case "rounding":
             coarse = plain.unit._replace(decimals=figure.coarse_decimals)
             return FigureHabit(kind, (Notation(coarse),))
-        case "decimal_comma" if figure.precision.decimals:
+        case "decimal_comma" if decimals:
             return FigureHabit(kind, (replace(plain, style="comma"),))
         case "placeholder":
             return FigureHabit(kind, (plain,), placeholder=rng.choice((-999.0, -9999.0, 99999.0)))
-        case "per_portion" if figure.per_portion:
-            unit = Unit("", figure.per_portion, max(figure.precision.decimals, 1))
-            return FigureHabit(kind, (Notation(unit, per_portion=True),))
+        case "per_portion" | "portion_by_clerk" if figure.per_portion:
+            whole = Notation(Unit("", figure.per_portion, max(decimals, 1)), per_portion=True)
+            if kind == "per_portion":
+                return FigureHabit(kind, (whole,))
+            return FigureHabit(kind, (plain, whole), scope)
         case "degrees_minutes" if is_angle:
             letters = "NS" if "north" in figure.unit else "EW"
             return FigureHabit(kind, (replace(plain, style="dms", hemispheres=letters),))

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from data_cleaning_env.tasks.merge.domains.domain import Domain
@@ -41,6 +41,7 @@ Name = list[Word]
 Rewrite = Callable[[Name], Name]
 
 
+@lru_cache(maxsize=1 << 16)
 def _read(text: str) -> tuple[str, ...]:
     plain = token(text)
     return (plain,) if plain else ()
@@ -60,7 +61,7 @@ def text_of(name: Name) -> str:
 
 
 def cut(name: Name, width: int) -> Name:
-    kept = []
+    kept: Name = []
     for word in name:
         if width <= 0:
             break
