@@ -1,4 +1,4 @@
-"""Plays the rule-based agents on every task that has a solver, and writes docs/baselines.md."""
+"""Plays the rule-based agents on every task that has them all, and writes docs/baselines.md."""
 
 from pathlib import Path
 
@@ -39,7 +39,8 @@ dataops eval --agent solver --task clean_small --split test --episodes {episodes
 The solvers were written with knowledge of the kinds of dirt and fault, those of `transfer`
 included. Their `transfer` column shows that the split can be solved, not that they generalise.
 
-The dbt tasks have no solver, and have [figures of their own](dbt-incidents.md#measured). No
+The tasks on several tables have their figures on their own pages, and so do
+[the dbt tasks](dbt-incidents.md#measured), which have no solver. No
 language model of useful size has been run on the tasks here. To measure one, see
 [Evaluation](evaluation.md).
 """
@@ -48,7 +49,7 @@ language model of useful size has been run on the tasks here. To measure one, se
 def _results(agent: str, split: str, episodes: int) -> dict[str, Summary]:
     player = Player(agent)
     catalog = player.catalog
-    solved = [task for task in catalog.tasks if "solver" in catalog.family_of(task).agents]
+    solved = [task for task in catalog.tasks if "heuristic" in catalog.family_of(task).agents]
     names = [task.id for task in solved if split in task.splits]
     trials = plan_trials(player, names, range(episodes), split=split)
     records = with_progress(map(player.play, trials), f"{agent}, {split}", len(trials))
