@@ -7,8 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dataops_core.schemas import Json
-
 Row = tuple[Any, ...]
 
 _NUMBER_CHARS = 8
@@ -67,7 +65,7 @@ class Rows:
             taken.rows.append(row)
         return taken
 
-    def as_json(self) -> Json:
+    def as_json(self) -> dict[str, Any]:
         """In the shape of `QueryResult`."""
         rows = [[each if type(each) is str else _plain(each) for each in row] for row in self.rows]
         return {"columns": list(self.columns), "rows": rows, "cut": self.cut}

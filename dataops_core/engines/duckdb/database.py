@@ -1,5 +1,6 @@
 """The side of the engine that runs in its own process: DuckDB itself, and the caps on it."""
 
+import gc
 import math
 import re
 import resource
@@ -19,6 +20,7 @@ import orjson
 
 from dataops_core.engines.duckdb import policy
 from dataops_core.engines.duckdb.limits import CRASHED, MEMORY_BYTES, OUT_OF_MEMORY, Failure
+from dataops_core.engines.duckdb.tables import Shape
 from dataops_core.engines.quoting import quote_name, quote_text
 from dataops_core.engines.results import Row, RowLimit, Rows
 from dataops_core.errors import InvalidAction
@@ -50,15 +52,12 @@ class Database:
     def run(self, sql: str, *parameters: object) -> list[Row]:
         return self.connection.execute(sql, parameters).fetchall()
 
-    def references(self, sql: str) -> tuple[str, ...]:
+    def references(self, statements: list[str]) -> list[tuple[str, ...] | Failure]:
         options = "skip_null := true, skip_empty := true, skip_default := true"
-        ((parsed,),) = self.run(f"select json_serialize_sql(?, {options})", sql)
-        try:
-            return policy.tables_read(orjson.loads(parsed))
-        except (RecursionError, orjson.JSONDecodeError):
-            raise InvalidAction("The SQL is nested too deeply.") from None
+        rows = self.run(f"select json_serialize_sql(unnest(?), {options})", statements)
+        return [_tables_read(parsed) for (parsed,) in rows]
 
-    def load(self, key: str, parquet: bytes) -> int:
+    def load(self, key: str, parquet: bytes) -> Shape:
         with self.exchange.open("xb") as file:
             file.write(parquet)
         try:
@@ -74,15 +73,11 @@ class Database:
         finally:
             self.exchange.unlink()
 
-    def create(self, key: str, sql: str, inputs: Mapping[str, str]) -> int:
-        """Returns the number of rows."""
+    def create(self, key: str, sql: str, inputs: Mapping[str, str]) -> Shape:
         self._bind(inputs)
         count: int = self.run(f"create table store.{key} as\n{sql}")[0][0]
-        return count
-
-    def columns(self, key: str) -> dict[str, str]:
-        query = "select name, type from pragma_table_info"
-        return dict(self.run(f"{query}('store.{key}')"))
+        table = self.connection.table(f"store.{key}")
+        return Shape(dict(zip(table.columns, map(str, table.types), strict=True)), count)
 
     def drop(self, keys: Sequence[str]) -> None:
         self.run("".join(f"drop table store.{key};" for key in keys))
@@ -106,6 +101,15 @@ class Database:
                 self.views[name] = key
 
 
+def _tables_read(parsed: str) -> tuple[str, ...] | Failure:
+    try:
+        return policy.tables_read(orjson.loads(parsed))
+    except (RecursionError, orjson.JSONDecodeError):
+        return Failure("The SQL is nested too deeply.")
+    except InvalidAction as error:
+        return Failure(str(error))
+
+
 def start(exchange: Path) -> None:
     for hidden in (False, True):
         connection = duckdb.connect(config=_CONFIG)
@@ -127,6 +131,7 @@ def start(exchange: Path) -> None:
         hard = resource.getrlimit(resource.RLIMIT_AS)[1]
         resource.setrlimit(resource.RLIMIT_AS, (cap if hard < 0 else min(cap, hard), hard))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    gc.freeze()
 
 
 def call(hidden: bool, seconds: float, method: str, *arguments: Any) -> tuple[Any, float]:
@@ -135,12 +140,11 @@ def call(hidden: bool, seconds: float, method: str, *arguments: Any) -> tuple[An
     The timer's signal ends the process. An interrupt would wait for a slow function to return.
     """
     function: Callable[..., Any] = getattr(_databases[hidden], method)
-    started = time.process_time()
+    # While the timer runs, the process's own clock moves only at the kernel's ticks.
+    started = time.thread_time()
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         result = function(*arguments)
-    except InvalidAction as error:
-        result = Failure(str(error))
     except (MemoryError, duckdb.OutOfMemoryException):
         result = Failure(OUT_OF_MEMORY, fatal=True)
     except (duckdb.InternalException, duckdb.FatalException):
@@ -150,7 +154,7 @@ def call(hidden: bool, seconds: float, method: str, *arguments: Any) -> tuple[An
         result = Failure(OUT_OF_MEMORY if fatal else _message(error), fatal)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    return result, time.process_time() - started
+    return result, time.thread_time() - started
 
 
 def _message(error: Exception) -> str:

@@ -10,7 +10,7 @@ import threading
 import time
 import uuid
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
@@ -45,6 +45,17 @@ class _ProcessLost(Exception):
     """The process has ended, and a new one might do better. It says why, for an agent."""
 
 
+def _key_of(sql: str) -> str:
+    if len(sql) > limits.MAX_SQL_CHARS:
+        raise InvalidAction(
+            f"The SQL has {len(sql):,} characters; the limit is {limits.MAX_SQL_CHARS:,}."
+        )
+    try:
+        return key_of(sql.encode())
+    except UnicodeEncodeError:
+        raise InvalidAction("The SQL holds half of a surrogate pair.") from None
+
+
 def _in_process(function: str, *arguments: Any) -> Any:
     """Only the engine's process imports DuckDB."""
     from dataops_core.engines.duckdb import database
@@ -71,15 +82,19 @@ class Engine:
 
     def references(self, sql: str) -> tuple[str, ...]:
         """The folded names of the tables that SQL reads. `InvalidAction` if it may not run."""
-        if len(sql) > limits.MAX_SQL_CHARS:
-            raise InvalidAction(
-                f"The SQL has {len(sql):,} characters; the limit is {limits.MAX_SQL_CHARS:,}."
-            )
-        try:
-            key = key_of(sql.encode())
-        except UnicodeEncodeError:
-            raise InvalidAction("The SQL holds half of a surrogate pair.") from None
-        return self._remembered("references", key, lambda: self._references_of(sql))
+        return self._remembered("references", _key_of(sql), lambda: self._references_of(sql))
+
+    def parse(self, statements: Iterable[str]) -> None:
+        """Spares `references` its work: one call for many costs a quarter of a call for each.
+
+        SQL that may not run is passed over here, and refused there.
+        """
+        with self._lock, suppress(InvalidAction):
+            keyed = {("references", _key_of(sql)): sql for sql in statements}
+            if new := {key: sql for key, sql in keyed.items() if key not in self._results}:
+                found = self._retried(lambda: self._call(False, "references", [*new.values()]))
+                pairs = zip(new, found, strict=True)
+                self._results.update(x for x in pairs if not isinstance(x[1], Failure))
 
     def shape(self, table: Table) -> Shape:
         """Raises `BuildError` if the table, or one that it reads, does not build."""
@@ -109,9 +124,9 @@ class Engine:
             self._recorded.rows[query.key] = row
         return row
 
-    def rows(self, query: Table) -> Rows:
+    def rows(self, query: Table, limit: RowLimit = _EVERYTHING) -> Rows:
         """As `select`, for a short result that is asked for often. It is remembered."""
-        return self._remembered("rows", query.key, lambda: self.select(query))
+        return self._remembered(f"rows {limit}", query.key, lambda: self.select(query, limit))
 
     def parquet(self, table: Table) -> bytes:
         def export() -> Any:
@@ -193,20 +208,19 @@ class Engine:
             raise BuildError(message, table.key)
         try:
             if isinstance(table.source, bytes):
-                count = self._call(table.hidden, "load", table.key, table.source)
+                shape: Shape = self._call(table.hidden, "load", table.key, table.source)
             else:
                 is_new = all(("shape", table.key) not in x for x in (self._results, self._known))
                 arguments = table.key, table.source, self._inputs(table)
                 with nullcontext() if is_new else self.time_limit(None):
-                    count = self._call(table.hidden, "create", *arguments)
+                    shape = self._call(table.hidden, "create", *arguments)
         except BuildError as error:
             if error.key is None:
                 error.key, self._results["error", table.key] = table.key, str(error)
             raise
-        shape = Shape(self._call(table.hidden, "columns", table.key), count)
         self._held[table.key] = table, shape
         self._results["shape", table.key] = shape
-        self._cells += count * len(shape.columns)
+        self._cells += shape.row_count * len(shape.columns)
         return shape
 
     def _inputs(self, query: Table) -> dict[str, str]:
@@ -223,7 +237,10 @@ class Engine:
         """As `references`, in the middle of a build, when nothing may be evicted."""
         key = "references", key_of(sql.encode())
         if key not in self._results:
-            self._results[key] = self._call(False, "references", sql)
+            (found,) = self._call(False, "references", [sql])
+            if isinstance(found, Failure):
+                raise BuildError(found.message)
+            self._results[key] = found
         names: tuple[str, ...] = self._results[key]
         return names
 

@@ -10,7 +10,6 @@ from importlib.resources import files
 from typing import Any
 
 from dataops_core.errors import InvalidAction, shown
-from dataops_core.schemas import Json
 
 # DuckDB's built-in functions, less those that read the clock, the catalog or a random source.
 FUNCTIONS = frozenset(files(__package__).joinpath("functions.txt").read_text("utf-8").split())
@@ -30,7 +29,7 @@ def folded(name: str) -> str:
     return name.translate(_ASCII_LOWER)
 
 
-def tables_read(parsed: Json) -> tuple[str, ...]:
+def tables_read(parsed: dict[str, Any]) -> tuple[str, ...]:
     """The folded names of the tables that a statement reads, from its `json_serialize_sql`.
 
     Raises `InvalidAction` for a statement that may not run.
@@ -73,7 +72,7 @@ def _walk(node: Any, ctes: frozenset[str]) -> Iterator[str]:
             yield from _walk(child, ctes)
 
 
-def _check(node: Json) -> None:
+def _check(node: dict[str, Any]) -> None:
     kind = node.get("type")
     if "cte_map" in node and kind not in _QUERIES:
         raise InvalidAction("Send one SELECT statement, which changes nothing.")

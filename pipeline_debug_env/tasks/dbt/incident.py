@@ -3,9 +3,9 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property
 
-from dataops_core.engines.duckdb import Table
+from dataops_core.engines.duckdb import Table, engine
 from dataops_core.schemas import Json
 from pipeline_debug_env.tasks.dbt.pack.contents import DataTest, Figure, Splice, spliced
 from pipeline_debug_env.tasks.dbt.pack.file import Pack
@@ -32,6 +32,7 @@ class Load:
 
     def over(self, stored: Mapping[str, Table]) -> Mapping[str, Table]:
         sources = {name: t.as_hidden() if self.hidden else t for name, t in stored.items()}
+        engine().parse(sql for step in self.steps for sql in step.values())
         for step in self.steps:
             before = Warehouse({}, sources)
             sources = sources | {name: before.query(sql) for name, sql in step.items()}
@@ -97,18 +98,23 @@ class Incident:
         return {model: self.sql(model, planted) for model in self.pack.sql if model in models}
 
     def healthy(self, load: int = 0) -> Warehouse:
-        return _healthy(self, load)
+        if load not in self._healthy:
+            pack, rows = self.pack, self.loads[load]
+            sql = {**pack.sql, **{model: self.sql(model) for model in self.right}}
+            engine().parse(sql.values())
+            self._healthy[load] = Warehouse(sql, rows.over(pack.loads[rows.number]))
+        return self._healthy[load]
 
     def witness(self) -> list[Evidence]:
         return []
 
+    @cached_property
+    def _healthy(self) -> dict[int, Warehouse]:
+        return {}
 
-# Kept outside the incident, so that an open episode and its pickle stay small.
-@lru_cache(maxsize=32)
-def _healthy(incident: Incident, number: int) -> Warehouse:
-    pack, load = incident.pack, incident.loads[number]
-    sql = {**pack.sql, **{model: incident.sql(model) for model in incident.right}}
-    return Warehouse(sql, load.over(pack.loads[load.number]))
+    def __getstate__(self) -> dict[str, object]:
+        """A warehouse holds its sources' Parquet, which a pickle leaves in the pack."""
+        return {name: value for name, value in vars(self).items() if name != "_healthy"}
 
 
 def diff(before: str, after: str, context: int = 1) -> str:

@@ -14,10 +14,19 @@ class Warehouse:
         self.sql = sql
         # A model that is given here too has these rows, and its SQL is not run.
         self.sources = sources
+        # Parents first.
         self._tables = dict(sources)
+        self._parents: dict[str, tuple[str, ...]] = {}
 
     def with_sql(self, sql: Mapping[str, str]) -> "Warehouse":
-        return Warehouse({**self.sql, **sql}, self.sources)
+        """With other SQL for some of its models."""
+        other = Warehouse({**self.sql, **sql}, self.sources)
+        other._parents = {k: v for k, v in self._parents.copy().items() if k not in sql}
+        kept = other._tables
+        for name, table in self._tables.copy().items():
+            if name not in sql and kept.keys() >= table.inputs.keys():
+                kept[name] = table
+        return other
 
     def with_tables(self, tables: Mapping[str, Table]) -> "Warehouse":
         return Warehouse(self.sql, {**self.sources, **tables})
@@ -35,7 +44,9 @@ class Warehouse:
         return Table.query(sql, {name: self[name] for name in names if name in self})
 
     def parents(self, name: str) -> tuple[str, ...]:
-        return engine().references(self.sql[name]) if name in self.sql else ()
+        if name not in self._parents:
+            self._parents[name] = engine().references(self.sql[name]) if name in self.sql else ()
+        return self._parents[name]
 
     def children(self, name: str) -> list[str]:
         return [model for model in self.sql if name in self.parents(model)]

@@ -119,6 +119,7 @@ def is_pack(path: Path) -> bool:
 def open_pack(path: str | os.PathLike[str]) -> Pack:
     """Raises `UsageError` for a file that cannot be played, so that no reset need."""
     pack = _read(Path(path).expanduser().absolute())
+    engine().parse(pack.sql.values())
     earlier: set[str] = set()
     for node in pack.project.nodes:
         try:
