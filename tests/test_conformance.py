@@ -19,6 +19,7 @@ CHECKS = ("floor", "ceiling", "determinism", "snapshots", "schemas", "secrecy")
 # One episode of these takes seconds, and their own tests play every split.
 SLOW = ("dbt_medium", "dbt_hard", "merge_small", "merge_hard", "reconcile")
 SMALLER = {"merge_hard": {"rows": 200}, "reconcile": {"rows": 300}}
+SMALLER |= {"dbt_medium": {"fault_count": 2}, "dbt_hard": {"fault_count": 1}}
 
 pytestmark = pytest.mark.parametrize("task", CATALOG.tasks, ids=lambda task: task.id)
 

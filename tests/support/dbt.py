@@ -1,5 +1,6 @@
 """dbt itself, projects for it, and imports that need no dbt."""
 
+import shlex
 import shutil
 import tarfile
 from pathlib import Path
@@ -19,10 +20,20 @@ ROOT = Path(__file__).parents[2]
 PUBLIC_PROJECTS = ROOT.parent / "shared/data/dbt"
 
 
-def dbt_program():
-    """The path of dbt. Without one, the test skips."""
-    found = shutil.which(ROOT / ".venv/dbt/bin/dbt") or shutil.which("dbt")
-    return str(found or pytest.skip("needs dbt: `make install-dbt`"))
+def dbt_command():
+    """A command line that runs dbt. Without dbt, the test skips."""
+    folder = ROOT / ".venv/dbt/bin"
+    if not shutil.which(folder / "dbt"):
+        pytest.skip("needs dbt: `make install-dbt`")
+    # With -P, the script's folder is not searched, where `dbt` is this file.
+    return shlex.join(map(str, [folder / "python", "-P", ROOT / "tests/support/quick_dbt.py"]))
+
+
+def single_run_command():
+    """`dbt build` loads the seeds too, which is safe in a project that declares no sources."""
+    # The import's second run is `build --exclude resource_type:seed`, and then its flags.
+    script = f'[ "$1" = seed ] || {{ shift 3; {dbt_command()} build "$@"; }}'
+    return shlex.join(["sh", "-c", script, "dbt"])
 
 
 def public_project(name, folder):

@@ -53,9 +53,10 @@ def test_what_reads_a_hidden_table_is_hidden_and_built_apart(engine):
     hidden = Table.stored(engine.parquet(NUMBERS), hidden=True)
     both = Table.query("from a union all from b", {"a": NUMBERS, "b": hidden})
     assert both.hidden and total(engine, both) == 9900
-    assert engine._call(True, "columns", hidden.key) == {"n": "BIGINT"}
+    count = f"select count(*) from store.{hidden.key}"
+    assert engine._call(True, "run", count) == [(100,)]
     with pytest.raises(BuildError, match="does not exist"):
-        engine._call(False, "columns", hidden.key)
+        engine._call(False, "run", count)
 
 
 def test_a_graph_with_many_paths_is_hidden_in_one_pass():

@@ -65,6 +65,15 @@ def test_a_profile_that_cannot_be_used(project, text, message):
     assert message in error_of(project)
 
 
+@pytest.mark.parametrize("output", [{}, {"path": ":memory:"}])
+def test_a_warehouse_in_memory_becomes_a_file(project, tmp_path, output):
+    (project / "profiles.yml").write_text(profiles(**output))
+    databases = profile.copy_profile(project, tmp_path, None, None).databases
+    copied = yaml.safe_load((tmp_path / "profiles.yml").read_text())[profile.NAME]
+    assert copied["outputs"]["dev"]["path"] == str(databases["memory"])
+    assert databases["memory"].is_relative_to(tmp_path)
+
+
 def test_a_profile_is_looked_for_where_dbt_would(project, tmp_path):
     (project / "profiles.yml").unlink()
     assert f"no profiles.yml in {project}, {tmp_path / 'home/.dbt'}" in error_of(project)

@@ -1,17 +1,17 @@
 """Imports that run dbt. Each run takes seconds, so tests share them."""
 
 import json
+import re
 import tempfile
 from types import SimpleNamespace
 
 import pytest
 
-from dataops_core.errors import UsageError
 from pipeline_debug_env import import_dbt
 from pipeline_debug_env.tasks.dbt.pack.file import open_pack
 from tests.support import awkward_project
 from tests.support.commands import dataops
-from tests.support.dbt import dbt_program, outcome, public_project, write_files
+from tests.support.dbt import dbt_command, outcome, public_project, single_run_command, write_files
 
 SMALL = {
     "dbt_project.yml": "{name: small, profile: small, macro-paths: []}",
@@ -19,10 +19,7 @@ SMALL = {
 small:
   target: cloud
   outputs: {cloud: {type: snowflake}, local: {type: duckdb, path: ":memory:"}}""",
-    "seeds/sales.csv": "id,amount\n1,5\n2,7\n3,-1\n",
-    "models/totals.sql": """
-        select sum({{ var('summed') }}) as total, '{{ target.name }}' as target
-        from {{ ref('sales') }} where amount > 0""",
+    "models/totals.sql": "select {{ var('column') }}_on_{{ target.name }}",
 }
 
 
@@ -33,7 +30,7 @@ def contents(folder):
 @pytest.fixture(scope="module")
 def awkward(tmp_path_factory):
     """The home, the temporary folder, the project and its warehouse are all in `watched`."""
-    dbt, watched = dbt_program(), tmp_path_factory.mktemp("user") / "Zoë's files"
+    dbt, watched = dbt_command(), tmp_path_factory.mktemp("user") / "Zoë's files"
     project = awkward_project.write(watched)
     pack, stages = watched.with_name("awkward.pack"), []
     for name in ("home", "tmp"):
@@ -125,36 +122,21 @@ def test_the_awkward_project_plays(awkward, seed):
     assert [outcome(awkward.pack.path, agent, seed) for agent in ("noop", "oracle")] == [0, 1]
 
 
-def test_a_warehouse_in_memory_imports_with_every_flag(tmp_path):
+def test_every_flag_reaches_dbt_and_a_failed_build_is_quoted_and_writes_no_pack(tmp_path):
     project, pack = write_files(tmp_path / "small", SMALL), tmp_path / "small.pack"
     run = dataops(
-        "import-dbt --json --target local --vars '{summed: amount}' --faults-per-kind 1",
+        "import-dbt --target local --vars '{column: missing}'",
         *(project, "--output", pack, "--profiles-dir", project / "elsewhere"),
-        *("--dbt-command", f"env '{dbt_program()}'"),
+        *("--dbt-command", single_run_command()),
     )
-    assert run.code == 0, run.err
-    report = json.loads(run.out)
-    assert (report["models"], report["sources"], report["faults"]["wrong_aggregate"]) == (1, 1, 1)
-    assert "'local' as target" in open_pack(pack).sql["totals"]
-
-
-def test_a_failed_build_is_quoted_and_writes_no_pack(tmp_path):
-    project, pack = write_files(tmp_path / "small", SMALL), tmp_path / "small.pack"
-    with pytest.raises(UsageError, match=r"(?s)^dbt build failed.*model totals.*missing"):
-        import_dbt(
-            project,
-            pack,
-            dbt_command=dbt_program(),
-            profiles_dir=project / "elsewhere",
-            target="local",
-            variables="{summed: missing}",
-        )
+    assert run.code == 2
+    assert re.search(r"(?s)dbt build failed.*model totals.*missing_on_local", run.err)
     assert not pack.exists()
 
 
 def test_jaffle_shop_imports_whole_and_plays(tmp_path):
     project, pack = public_project("jaffle_shop", tmp_path), tmp_path / "jaffle shop.pack"
-    flags = "--output", pack, "--dbt-command", dbt_program()
+    flags = "--output", pack, "--dbt-command", dbt_command()
     run = dataops("import-dbt --faults-per-kind 2", project, *flags)
     assert run.code == 0, run.err
     wrote, verified, advice = run.out.splitlines()

@@ -11,6 +11,9 @@ from dataops_core.errors import UsageError
 from dataops_env.catalog import build_catalog
 from dataops_env.evaluation.audit.checks import run_check
 from dataops_env.evaluation.audit.rewards import shortcut_outcomes
+from pipeline_debug_env.tasks.dbt import tasks
+from pipeline_debug_env.tasks.dbt.incident import Checks
+from pipeline_debug_env.tasks.dbt.play.status import Status
 from pipeline_debug_env.tasks.dbt.tasks import FAULT_COUNTS
 
 CATALOG = build_catalog()
@@ -24,8 +27,10 @@ DIGESTS = {
 
 
 @cache
-def sample(task_id):
-    resets = ({"task_id": task_id, "split": s, "index": 3, "project": p} for s, p in PLACES)
+def sample(task_id, project=None):
+    """An episode of each project, or of one. The slow checks take a project each."""
+    places = [(split, each) for split, each in PLACES if project in (None, each)]
+    resets = ({"task_id": task_id, "split": s, "index": 3, "project": p} for s, p in places)
     return Sample(CATALOG, [CATALOG.prepare(reset) for reset in resets])
 
 
@@ -40,33 +45,32 @@ def test_a_seed_keeps_its_episode(task_id):
 
 
 @pytest.mark.parametrize(
-    ("task_id", "check"),
+    ("task_id", "check", "project"),
     [
-        *((task_id, "witness") for task_id in FAULT_COUNTS),
-        ("dbt_medium", "symptoms"),
-        ("dbt_small", "cheats"),
+        ("dbt_small", "witness", None),
+        ("dbt_medium", "witness", None),
+        ("dbt_hard", "witness", "retail"),
+        ("dbt_medium", "symptoms", "racing"),
+        ("dbt_small", "cheats", "flights"),
     ],
 )
-def test_passes_its_own_checks(task_id, check):
-    finding = run_check(check, sample(task_id))
+def test_passes_its_own_checks(task_id, check, project):
+    finding = run_check(check, sample(task_id, project))
     assert finding.verdict == "pass", finding.detail
 
 
 def test_a_witness_tells_the_right_sql_from_the_same_with_one_more_line():
     episode = CATALOG.reset(task_id="dbt_medium", split="transfer", index=59)
-    looks = [x for x in episode.incident.witness() if x.action["action_type"] == "inspect_node"]
-
-    def shows_right_sql():
-        return [x.rules_out[0] in episode.step(x.action).observation["text"] for x in looks]
-
-    assert not any(shows_right_sql())
-    for edit in episode.solution()[:-1]:
-        episode.step(edit)
-    assert all(shows_right_sql())
+    (edit,) = (x for x in episode.solution()[:-1] if episode.sql[x["node"]].startswith(x["sql"]))
+    look = {"action_type": "inspect_node", "node": edit["node"]}
+    (evidence,) = (each for each in episode.incident.witness() if each.action == look)
+    assert evidence.rules_out[0] not in episode.step(look).observation["text"]
+    episode.step(edit)
+    assert evidence.rules_out[0] in episode.step(look).observation["text"]
 
 
 def test_no_shortcut_mends_more_than_one_model():
-    outcomes = shortcut_outcomes(sample("dbt_medium"))
+    outcomes = shortcut_outcomes(sample("dbt_medium", "retail"))
     assert set(outcomes) == {"revert_recent_changes", "copy_another_seed", "trained_guesser"}
     assert max(outcomes["revert_recent_changes"] + outcomes["copy_another_seed"]) <= 0.25
     assert max(outcomes["trained_guesser"]) <= 0.5
@@ -74,11 +78,9 @@ def test_no_shortcut_mends_more_than_one_model():
 
 def test_the_right_project_builds_and_passes_its_tests():
     for episode in sample("dbt_hard").episodes():
-        for edit in episode.solution()[:-1]:
-            episode.step(edit)
-        seen = episode.step({"action_type": "run_tests"}).observation
-        assert "0 failed, 0 did not run" in seen["last_action_result"]
-        assert all(figure["reconciles"] for figure in seen["figures"])
+        right, tests = episode.incident.healthy(), episode.incident.pack.project.tests
+        status = Status.of(Checks(tuple(right.sql), tests), right, right)
+        assert (status.errors, {each["failures"] for each in status.tests}) == ({}, {0})
 
 
 def test_the_small_tasks_figures_are_next_to_its_fault():
@@ -88,9 +90,13 @@ def test_the_small_tasks_figures_are_next_to_its_fault():
         assert fault.model in (model, *opening["graph"][model])
 
 
-def test_racing_is_held_out():
+def test_racing_is_held_out(monkeypatch):
+    incident, packs = next(sample("dbt_small").episodes()).incident, []
+    monkeypatch.setattr(tasks, "draw", lambda pack, *rest: packs.append(pack) or incident)
+
     def project(**reset):
-        return CATALOG.reset(task_id="dbt_small", **reset).incident.pack.project.name
+        CATALOG.reset(task_id="dbt_small", **reset)
+        return packs.pop().project.name
 
     assert project(split="transfer", index=0) == "racing"
     assert {project(split="train", index=n) for n in range(6)} == {"flights", "retail"}

@@ -13,8 +13,8 @@ LOG = dbt_walkthrough.PAGE.with_name("logs") / "dbt-model-played.jsonl"
 def test_the_model_played_log_replays():
     catalog, records = build_catalog(), read_log(LOG).records
     assert set(Counter((each.task_id, each.agent) for each in records).values()) == {4}
-    # One of each four, since all of them take minutes.
-    assert [difference(catalog, record) for record in records[::4]] == [None] * 4
+    # One of each task and of each project, since all of them take a minute.
+    assert [difference(catalog, records[at]) for at in (2, 4, 12)] == [None] * 3
 
 
 def test_the_walkthrough_is_a_real_episode_that_ends_well():
