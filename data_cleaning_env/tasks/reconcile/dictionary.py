@@ -28,7 +28,7 @@ _DATE = "the row's day"
 _FEED = "who sent the row"
 _BATCH = "loaded in batches"
 _COUNT = "number of rows"
-_HELD = "Rows that the loader set aside. The totals count some of them and not others."
+_HELD = "Rows that the loader set aside, rightly or not. The totals count only true rows."
 
 
 def fact_table(schema: Schema) -> DataTable:

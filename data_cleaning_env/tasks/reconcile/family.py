@@ -35,6 +35,7 @@ FAMILY = Family(
     informed_shortcuts={"another_seed": _another_seed},
     solver_target=1,
     shortcut_limit=0.1,
+    board="datasets",
     examples={
         "List the tables": run_sql("SELECT name FROM sqlite_schema WHERE type = 'table'"),
         "Submit the table": submit(),

@@ -16,11 +16,14 @@ from data_cleaning_env.tasks.reconcile.faults.fault import CleanTable
 from data_cleaning_env.tasks.reconcile.faults.kinds import MIX
 from data_cleaning_env.tasks.reconcile.grader import GradedKind, ReconcileGrader
 from data_cleaning_env.tasks.reconcile.model import CleanData, NothingToCertify
-from data_cleaning_env.tasks.reconcile.planting import DirtyTable, plant
+from data_cleaning_env.tasks.reconcile.planting import Admits, DirtyTable, plant
 
 
 def build(
-    data: CleanData, rng: random.Random, mix: Sequence[Sequence[str]] = MIX
+    data: CleanData,
+    rng: random.Random,
+    mix: Sequence[Sequence[str]] = MIX,
+    admits: Admits | None = None,
 ) -> DatasetInstance:
     """Plants faults whose repairs the visible tables settle.
 
@@ -28,6 +31,7 @@ def build(
         data: The clean tables and their rules.
         rng: Decides the faults, the ids and the brief's wording.
         mix: Groups of kinds. One kind is drawn from each.
+        admits: If given, a fault is drawn again unless this allows it beside the others.
 
     Raises:
         NothingToCertify: With the reason.
@@ -44,7 +48,7 @@ def build(
     trusted = [dictionary.described(schema, each) for each in _trusted(data, layout, rows)]
     evidence = Evidence(dictionary.read_schema([fact, *trusted]), trusted)
     clean = CleanTable(layout, evidence, rows, spare, rng)
-    dirty, verdict = plant(clean, mix)
+    dirty, verdict = plant(clean, mix, admits)
     fact = replace(fact, rows=[(id, *layout.decode(row)) for id, row in dirty.rows.items()])
     if schema.held:
         held = dictionary.held_table(schema, schema.held)

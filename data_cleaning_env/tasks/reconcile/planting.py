@@ -1,7 +1,7 @@
 """Plants a few faults, and redraws each one that the visible tables do not settle."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count, islice
 
@@ -12,6 +12,9 @@ from data_cleaning_env.tasks.reconcile.checks.totals import sort_key
 from data_cleaning_env.tasks.reconcile.faults.fault import CleanTable, Fault, Item, NotApplicable
 from data_cleaning_env.tasks.reconcile.faults.kinds import KINDS
 from data_cleaning_env.tasks.reconcile.model import NothingToCertify
+
+# Whether these faults may stand together.
+Admits = Callable[[CleanTable, Sequence[Fault]], bool]
 
 # A fault that follows one rule stands if fewer than this share of its items are unsettled.
 UNGRADED_SHARE = 0.15
@@ -45,9 +48,11 @@ class DirtyTable:
     exceptions: frozenset[int]
 
 
-def plant(table: CleanTable, mix: Sequence[Sequence[str]]) -> tuple[DirtyTable, Verdict]:
+def plant(
+    table: CleanTable, mix: Sequence[Sequence[str]], admits: Admits | None = None
+) -> tuple[DirtyTable, Verdict]:
     """One fault from each group of kinds, as far as they can be certified."""
-    planter = _Planter(table, mix)
+    planter = _Planter(table, mix, admits)
     for round in count():
         if round < _REDRAW_ROUNDS or (not planter.faults and round < _MOST_ROUNDS):
             planter.fill()
@@ -70,8 +75,10 @@ def plant(table: CleanTable, mix: Sequence[Sequence[str]]) -> tuple[DirtyTable, 
 
 
 class _Planter:
-    def __init__(self, table: CleanTable, mix: Sequence[Sequence[str]]) -> None:
-        self.table = table
+    def __init__(
+        self, table: CleanTable, mix: Sequence[Sequence[str]], admits: Admits | None
+    ) -> None:
+        self.table, self._admits = table, admits
         self.faults: dict[str, Fault] = {}
         self.failures = Counter[str]()
         self._queues = [table.rng.sample(group, len(group)) for group in mix]
@@ -119,7 +126,9 @@ class _Planter:
                 continue
             items = tuple(filter(self._is_distinct, fault.items))
             if len(items) >= self._fewest and (items == fault.items or not fault.span):
-                return replace(fault, items=items)
+                fault = replace(fault, items=items)
+                if self._admits is None or self._admits(table, [*faults, fault]):
+                    return fault
         return None
 
     def _is_distinct(self, item: Item) -> bool:

@@ -44,7 +44,7 @@ TASK = dataset_task(
     name="Reconcile feeds",
     difficulty="hard",
     description="Make a table from several feeds agree with trusted totals and references.",
-    max_actions=50,
+    max_actions=40,
     generate=generate,
     options=ReconcileOptions,
 )

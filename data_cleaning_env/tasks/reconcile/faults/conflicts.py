@@ -18,7 +18,7 @@ def faulty_operand(table: CleanTable) -> Fault:
     )
 
 
-def edited_input(table: CleanTable) -> Fault:
+def overwritten_input(table: CleanTable) -> Fault:
     formula = table.pick(table.rules.formulas)
     # A clock is read, and its delay is what is calculated.
     inputs = [formula.target] if formula.target in table.clocks else [formula.left, formula.right]
@@ -44,4 +44,4 @@ def miskeyed_reference(table: CleanTable) -> Fault:
     return table.scattered(show, f"A few rows had a wrong {table.name(at)} and the right {names}.")
 
 
-KINDS = (faulty_operand, edited_input, miskeyed_reference)
+KINDS = (faulty_operand, overwritten_input, miskeyed_reference)

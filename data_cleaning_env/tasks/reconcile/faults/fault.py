@@ -120,8 +120,9 @@ class CleanTable:
         return [row[at] for row in self.rows if row[at] is not None]
 
     def few(self) -> int:
-        """How many rows a scattered fault has."""
-        return max(2, round(self.rng.uniform(5, 10) * math.sqrt(len(self.rows) / USUAL_ROWS)))
+        """How many rows a scattered fault has. In a large table they are only harder to find."""
+        share = min(1, len(self.rows) / USUAL_ROWS)
+        return max(2, round(self.rng.uniform(5, 10) * math.sqrt(share)))
 
     def free_rows(self) -> Iterator[int]:
         """Those with no fault yet, in a random order."""
@@ -137,7 +138,8 @@ class CleanTable:
         rows = [n for n in self.in_order if scope is None or self.rows[n][scope] == sample[scope]]
         words = [] if scope is None else [f"{self.name(scope)} {sample[scope]}"]
         if (date := layout.date) is not None:
-            size = max(_FEWEST_IN_PERIOD, round(len(self.rows) * share * rng.uniform(0.02, 0.05)))
+            scale = min(len(self.rows), math.sqrt(len(self.rows) * USUAL_ROWS))
+            size = max(_FEWEST_IN_PERIOD, round(scale * share * rng.uniform(0.02, 0.05)))
             start = rng.randint(0, max(0, len(rows) - size))
             chosen = rows[start : start + size]
             days = dict.fromkeys(self.rows[n][date] for n in chosen)

@@ -107,7 +107,7 @@ def neighbouring_entry(table: CleanTable) -> Fault:
     return table.scattered(show, f"{names} came from the next line of the reference table.")
 
 
-def wrong_reference(table: CleanTable) -> Fault:
+def misbooked_rows(table: CleanTable) -> Fault:
     """Another key that the reference table has, and that fits the row as well."""
     keys = dict.fromkeys(at for each in table.rules.lookups for at in each.on)
     at = table.pick(at for at in keys if at in table.grouped and at != table.layout.date)
@@ -121,4 +121,4 @@ def wrong_reference(table: CleanTable) -> Fault:
     return table.scattered(show, f"A few rows were booked to another valid {table.name(at)}.")
 
 
-KINDS = (stale_mapping, early_mapping, wrong_majority, neighbouring_entry, wrong_reference)
+KINDS = (stale_mapping, early_mapping, wrong_majority, neighbouring_entry, misbooked_rows)

@@ -84,7 +84,7 @@ def lost_sign(table: CleanTable) -> Fault:
     return _slip(table, at, abs, "lost its minus sign")
 
 
-def carried_over(table: CleanTable) -> Fault:
+def previous_rows_value(table: CleanTable) -> Fault:
     at = table.pick(table.entered)
     previous = {table.rows[n]: table.rows[before][at] for before, n in pairwise(table.in_order)}
 
@@ -128,7 +128,7 @@ KINDS = (
     extra_zero,
     dropped_digit,
     lost_sign,
-    carried_over,
+    previous_rows_value,
     blank_number,
     booked_late,
     day_month_swap,

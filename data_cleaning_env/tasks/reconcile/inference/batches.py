@@ -15,6 +15,8 @@ _FEWEST_ROWS = 5
 _FEWEST_GROUPS = 3
 _LEAST_SHARE_OF_GROUPS = 0.2
 
+# A conversion is first tried on so many of the smallest groups, with no more suspects each.
+_SCREENED = 40
 _EVERYWHERE: Row = ()
 # A group's gap in one column, and the suspects in that group.
 _Members = Sequence[tuple[int, Sequence[int]]]
@@ -70,10 +72,15 @@ def _hypotheses(sheet: Worksheet) -> Iterator[tuple[Hypothesis, Sequence[int], _
         for scope, suspects in scopes.items():
             for days, ids in _periods(sheet, suspects):
                 members = _members(sheet, measure, ids)
+                small = (each for each in members if len(each[1]) <= _SCREENED)
+                few = sorted(small, key=lambda each: len(each[1]))[:_SCREENED]
+                sample = [id for _, each in few for id in each]
                 for at in (measure, *operands):
                     one_more = Hypothesis(at, Conversion(offset=1), measure, scope, days)
-                    for each in (*SCALINGS, *_offsets(_deltas(sheet, one_more, ids), members)):
-                        yield one_more._replace(conversion=each), ids, members
+                    for each in (*SCALINGS, *_offsets(_deltas(sheet, one_more, sample), few)):
+                        tried = one_more._replace(conversion=each)
+                        if len(_closed(_deltas(sheet, tried, sample), few)) >= _FEWEST_GROUPS:
+                            yield tried, ids, members
 
 
 def _periods(sheet: Worksheet, ids: list[int]) -> list[tuple[tuple[str, ...], list[int]]]:
@@ -101,7 +108,7 @@ def _members(sheet: Worksheet, measure: int, ids: Sequence[int]) -> _Members:
 def _deltas(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int]) -> dict[int, int]:
     """What undoing it would add to each row's summed column."""
     at, measure, deltas = tried.column, tried.measure, dict.fromkeys(ids, 0)
-    for id in ids:
+    for id in deltas:
         row = sheet.start[id]
         if (value := tried.undone(row, sheet.layout.date)) is not None:
             if at != measure:
@@ -117,10 +124,14 @@ def _offsets(of_one: Mapping[int, int], members: _Members) -> list[Conversion]:
     return [Conversion(offset=by) for by, _ in found.most_common(2)]
 
 
+def _closed(deltas: Mapping[int, int], members: _Members) -> list[Sequence[int]]:
+    return [ids for gap, ids in members if gap == sum(map(deltas.__getitem__, ids))]
+
+
 def _support(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int], members: _Members) -> int:
     """How many groups agree once it is undone, or 0 if that could be chance."""
     deltas = _deltas(sheet, tried, ids)
-    closed = [ids for gap, ids in members if gap == sum(map(deltas.__getitem__, ids))]
+    closed = _closed(deltas, members)
     rows = {id for ids in closed for id in ids if deltas[id]}
     enough = max(_FEWEST_GROUPS, _LEAST_SHARE_OF_GROUPS * len(members))
     return len(closed) if len(rows) >= _FEWEST_ROWS and len(closed) >= enough else 0

@@ -10,7 +10,7 @@ OwnerT = TypeVar("OwnerT", bound=Hashable)
 _MOST_BLAMED = 3
 # Past these limits a rival is taken to be possible.
 _MOST_MOVERS = 8
-_MOST_TRIES = 1000
+_MOST_TRIES = 1500
 
 
 class Swap(NamedTuple):
@@ -31,8 +31,10 @@ def in_doubt(swaps: Sequence[Swap], owners: Iterable[OwnerT]) -> list[OwnerT]:
     """Those with a swap in a set that moves no figure, and supposes no more causes."""
     possible = _possible(swaps)
     movers = _movers(possible)
-    doubted = {each.owner for each in possible if each.cost <= 0 and _balances(each, movers)}
-    return [owner for owner in owners if owner in doubted]
+    by_owner = defaultdict(list)
+    for swap in possible:
+        by_owner[swap.owner].append(swap)
+    return [owner for owner in owners if any(_balances(each, movers) for each in by_owner[owner])]
 
 
 def _movers(swaps: Iterable[Swap]) -> Mapping[tuple[Hashable, bool], list[Swap]]:
@@ -65,9 +67,8 @@ def _possible(swaps: Sequence[Swap]) -> Sequence[Swap]:
 def _balances(first: Swap, movers: Mapping[tuple[Hashable, bool], Sequence[Swap]]) -> bool:
     """Depth first: some swap of the set must move back the figure that the fewest can."""
     stack: list[tuple[list[Swap], Mapping[Hashable, int]]] = [([first], {})]
-    for _ in range(_MOST_TRIES):
-        if not stack:
-            return False
+    tries = 0
+    while stack:
         chosen, before = stack.pop()
         moved = dict(before)
         for figure, by in chosen[-1].moves.items():
@@ -76,10 +77,12 @@ def _balances(first: Swap, movers: Mapping[tuple[Hashable, bool], Sequence[Swap]
         if not moved and sum(each.cost for each in chosen) <= 0:
             return True
         back = min((movers[figure, by < 0] for figure, by in moved.items()), key=len, default=())
+        if (tries := tries + len(back)) > _MOST_TRIES:
+            return True
         owners, blamed = [each.owner for each in chosen], sum(each.cost > 0 for each in chosen)
         stack += [
             ([*chosen, swap], moved)
             for swap in back
             if swap.owner not in owners and blamed + swap.cost <= _MOST_BLAMED
         ]
-    return True
+    return False
