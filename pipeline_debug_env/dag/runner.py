@@ -94,9 +94,10 @@ class Run:
         return list(self.database.connection.execute(sql, params))
 
     def table(self, name: str) -> Table:
-        columns = self.query("SELECT name FROM pragma_table_info(?)", (name,))
-        rows = self.query(f"SELECT * FROM {quote_name(name)}")
-        return Table(tuple(str(column) for (column,) in columns), rows)
+        return Table(self.columns(name), self.query(f"SELECT * FROM {quote_name(name)}"))
+
+    def columns(self, name: str) -> tuple[str, ...]:
+        return tuple(str(row[1]) for row in self.query(f"PRAGMA table_info({quote_name(name)})"))
 
     def row_count(self, name: str) -> int:
         return self._count(quote_name(name))

@@ -1,6 +1,7 @@
 """What a run shows of one node: its rows, its actual columns and its tests' results."""
 
 from collections.abc import Sequence
+from types import NoneType
 
 import orjson
 
@@ -46,13 +47,12 @@ def _row_facts(run: Run, name: str, sample_rows: int) -> Json:
 
 
 def _profile(name: str, values: Sequence[Value]) -> Json:
-    present = [value for value in values if value is not None]
-    types = sorted({_TYPE_NAMES[type(value)] for value in present})
+    types = sorted(_TYPE_NAMES[each] for each in set(map(type, values)) - {NoneType})
     return {
         "name": name,
         "type": "/".join(types) or "NULL",
-        "nulls": len(values) - len(present),
-        "distinct": len(set(present)),
+        "nulls": values.count(None),
+        "distinct": len(set(values) - {None}),
     }
 
 

@@ -5,7 +5,7 @@ from tests.pipeline_debug_env.playing import CATALOG, STARTERS, finish, outcome
 
 @pytest.mark.parametrize("task_id", STARTERS)
 def test_solver_on_the_starters(task_id):
-    assert sum(outcome("solver", task_id, seed=seed) for seed in range(200)) >= 0.98 * 200
+    assert all(outcome("solver", task_id, seed=seed) == 1 for seed in range(40))
 
 
 @pytest.mark.parametrize("task_id", STARTERS)

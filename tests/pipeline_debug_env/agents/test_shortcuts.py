@@ -11,20 +11,19 @@ from scripts.train_guesser import example
 from tests.pipeline_debug_env.playing import CATALOG, investigation
 
 MOST_WINS = 0.25
-RULES = [name for name in SPEC.shortcuts if name != "trained_guesser"]
+GUESSER = "trained_guesser"
 
 
 @pytest.mark.parametrize(
-    ("task_id", "shortcuts", "episodes"),
-    [
-        ("pipeline_medium", RULES, 60),
-        ("pipeline_large", RULES, 24),
-        ("pipeline_medium", ["trained_guesser"], 200),
-        ("pipeline_large", ["trained_guesser"], 40),
-    ],
+    ("task_id", "for_all", "for_guesser"),
+    [("pipeline_medium", 60, 200), ("pipeline_large", 24, 40)],
 )
-def test_no_shortcut_pays(task_id, shortcuts, episodes):
-    rates = win_rates(task_id, "test", range(episodes), shortcuts)
+def test_no_shortcut_pays(task_id, for_all, for_guesser):
+    """The trained guesser is the nearest to paying, so it plays more episodes."""
+    rates = win_rates(task_id, "test", range(for_all), list(SPEC.shortcuts))
+    further = win_rates(task_id, "test", range(for_all, for_guesser), [GUESSER])
+    wins = rates[GUESSER] * for_all + further[GUESSER] * (for_guesser - for_all)
+    rates[GUESSER] = wins / for_guesser
     assert max(rates.values()) <= MOST_WINS, rates
 
 

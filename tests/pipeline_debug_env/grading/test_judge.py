@@ -1,4 +1,3 @@
-import copy
 import itertools
 import json
 
@@ -112,7 +111,7 @@ def test_bad_sql_is_refused_alike_in_the_root_and_elsewhere(sql, message):
 @pytest.mark.parametrize("index", range(4))
 def test_on_a_warehouse_neither_the_old_sql_nor_todays_right_rows_pass(split, index):
     def reward(sql):
-        answer = step(copy.deepcopy(episode), "submit_fix", root, sql)
+        answer = step(CATALOG.start(episode.setup), "submit_fix", root, sql)
         assert answer.done
         return answer.reward
 

@@ -72,10 +72,10 @@ def _past_runs(
 
 
 def _arrived_by(date: str, source: Source, table: Table) -> Table:
-    places = [source.fields.index(field) for field in source.with_role("loaded")]
-    return Table(
-        table.columns, [row for row in table.rows if all(str(row[at]) <= date for at in places)]
-    )
+    rows = table.rows
+    for at in map(source.fields.index, source.with_role("loaded")):
+        rows = [row for row in rows if str(row[at]) <= date]
+    return Table(table.columns, rows)
 
 
 def _facts(run: Run, spec: Spec, date: str, retried: bool) -> PastRun:
@@ -83,7 +83,7 @@ def _facts(run: Run, spec: Spec, date: str, retried: bool) -> PastRun:
         return PastRun(date, "failed" if spec.name in run.errors else "skipped", None, {})
     if isinstance(spec, Source):
         names = [field.name for field in spec.with_role("measure") if field.type != "TEXT"]
-        actual = run.table(spec.name).columns
+        actual = run.columns(spec.name)
         names = [name for name in names if name in actual]
     else:
         names = [column.name for column in spec.columns if column.type != "TEXT"]

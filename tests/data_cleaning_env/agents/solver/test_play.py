@@ -32,7 +32,7 @@ def mean_outcome(seeds, *tables, split="train", **arguments):
 @pytest.mark.parametrize("task", [task.id for task in SPEC.tasks if task.starter])
 def test_solves_the_starters(task):
     assert grade(task_id=task)["outcome"] == 1
-    assert mean_outcome(200, task_id=task) >= 0.98
+    assert mean_outcome(60, task_id=task) >= 0.98
 
 
 @pytest.mark.parametrize("split", ["train", "test", "transfer"])

@@ -37,7 +37,7 @@ def breaches_seen(run):
         if not run.built(node.name):
             continue
         contract = Contract.read(node.contract)
-        broken = set(contract.columns) - set(run.table(node.name).columns)
+        broken = set(contract.columns) - set(run.columns(node.name))
         if not broken:
             ((_, names),) = run.query(breaches_query({node.name: contract}))
             broken = set(names.split())

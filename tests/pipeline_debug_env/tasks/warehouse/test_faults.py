@@ -28,7 +28,7 @@ class Effect:
 
     @property
     def lost(self):
-        return [row for row in self.before if not self.keys([row]) & self.keys(self.after)]
+        return set(self.keys(self.before)) - set(self.keys(self.after))
 
     @property
     def only_loses_rows(self):

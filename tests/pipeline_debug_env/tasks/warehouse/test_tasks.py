@@ -137,10 +137,15 @@ def test_sql_written_from_the_contract_repairs_and_the_faulty_sql_does_not(kind)
     episode = CATALOG.reset(task_id="pipeline_repair", seed=2, faults=[kind], nodes=14)
     root = episode.incident.pipeline[episode.incident.root]
     for sql, outcome in ((root.sql, 0), (Contract.read(root.contract).sql(), 1)):
-        assert (
-            step(pickle.loads(pickle.dumps(episode)), "submit_fix", root.name, sql).reward
-            == outcome
-        )
+        assert step(CATALOG.start(episode.setup), "submit_fix", root.name, sql).reward == outcome
+
+
+def test_a_pickled_episode_stages_its_histories_and_unseen_loads_again():
+    episode = CATALOG.reset(task_id="pipeline_repair", seed=2, nodes=14)
+    copy = pickle.loads(pickle.dumps(episode))
+    actions = [{"action_type": "view_history", "node": episode.incident.root}, *episode.solution()]
+    assert list(map(copy.step, actions)) == list(map(episode.step, actions))
+    assert copy.grade["outcome"] == 1
 
 
 def digest(**reset):
