@@ -1,7 +1,8 @@
 """The training workload, played in this process: groups of 8 rollouts on one seed, interleaved.
 
 `python -m benchmarks.rollouts clean_medium --groups 4` gives the CPU time of each kind of action,
-and a digest of all answers. With `--profile`, cProfile's report follows.
+and a digest of all answers. With `--profile`, cProfile's report follows. With `--release`, a
+checkout of an earlier release plays the same rollouts, and the two are compared instead.
 """
 
 import argparse
@@ -11,18 +12,18 @@ import hashlib
 import multiprocessing
 import pstats
 import random
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 import psutil
 
 from benchmarks.load import tree_cpu_seconds
-from benchmarks.policies import scripts
-from dataops_env.catalog import build_catalog
 
 GROUP = 8
 # One rollout on each is played first and not timed, so that every process has done its imports.
@@ -34,9 +35,20 @@ class Rollout(NamedTuple):
     actions: list
 
 
+def new_catalog(checkout=None):
+    """The product is imported only here, so that a new process can take it from a checkout."""
+    if checkout:
+        sys.path.insert(0, str(checkout.resolve()))
+    from dataops_env.catalog import build_catalog
+
+    return build_catalog()
+
+
 def workload(task_id, groups):
     """The rollouts that warm up, and those that are timed."""
-    catalog = build_catalog()
+    from benchmarks.policies import scripts
+
+    catalog = new_catalog()
 
     def rollouts(seeds, count):
         resets = [{"task_id": task_id, "seed": seed} for seed in seeds]
@@ -83,7 +95,8 @@ def play(catalog, rollouts, profile=None):
                 else:
                     step = episodes[number].step(actions[turn])
                 if turn == len(actions) - 1:
-                    episodes.pop(number).close()
+                    # The first release has no `close`.
+                    getattr(episodes.pop(number), "close", lambda: None)()
             kind = "reset" if turn < 0 else actions[turn]["action_type"]
             seconds[kind] += time.process_time() - started
             digests[number].append(digest(step.observation, step.reward, step.done))
@@ -91,11 +104,28 @@ def play(catalog, rollouts, profile=None):
     return Played(seconds, digests)
 
 
-def play_warm(warm_up, rollouts, profile=None):
-    catalog = build_catalog()
+def play_warm(warm_up, rollouts, profile=None, checkout=None):
+    catalog = new_catalog(checkout)
     gc.freeze()  # as a server does
     play(catalog, warm_up)
     return play(catalog, rollouts, profile)
+
+
+def compare(warm_up, rollouts, checkout, rounds):
+    """The two take turns, and each counts by its best round: a busy spell only ever adds time."""
+    turns = [
+        [in_new_process(play_warm, warm_up, rollouts, None, each) for each in (None, checkout)]
+        for _ in range(rounds)
+    ]
+    ours, release = (
+        min(each.seconds.total() for each in played) / len(rollouts) * 1000
+        for played in zip(*turns, strict=True)
+    )
+    differing = sum(a != b for a, b in zip(*(each.digests for each in turns[0]), strict=True))
+    print(
+        f"CPU ms an episode: {ours:.1f} here, {release:.1f} in the release ({release / ours:.1f}x)"
+    )
+    print(f"{differing} of {len(rollouts)} episodes differ")
 
 
 def main():
@@ -103,8 +133,15 @@ def main():
     parser.add_argument("task")
     parser.add_argument("--groups", type=int, default=4)
     parser.add_argument("--profile", nargs="?", const="tottime", metavar="SORT")
+    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
+    parser.add_argument("--rounds", type=int, default=5, help="with --release")
     flags = parser.parse_args()
+    if flags.release and not (flags.release / "dataops_env").is_dir():
+        parser.error(f"{flags.release} is no checkout of this project")
     warm_up, rollouts = in_new_process(workload, flags.task, flags.groups)
+    if flags.release:
+        compare(warm_up, rollouts, flags.release, flags.rounds)
+        return
     profile = cProfile.Profile() if flags.profile else None
     seconds, digests = play_warm(warm_up, rollouts, profile)
     for kind, spent in [*seconds.most_common(), ("all", seconds.total())]:
