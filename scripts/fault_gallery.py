@@ -119,16 +119,18 @@ stay as they are, and the new module is played once a new version lists it.
 
 ## What a reset costs
 
-From `python -m benchmarks.pipeline_scale`, on 2 cores with Python 3.11. It fails past a limit.
+From `python -m benchmarks.pipeline_scale --seeds 50`, on 2 cores with Python 3.11.
+It fails past a limit.
 
 | measure | result | limit |
 |---|---|---|
-| Medium reset with its verification (20 ms), in plain builds of its pipeline (3.3 ms) | 5.9 | 8 |
-| Reset of 100 nodes (59 ms), in resets of 25 | 3.6 | 6 |
-| Reset of 400 nodes (175 ms), in resets of 100 | 3.0 | 6 |
-| Largest idle medium episode, in MB | 0.43 | 1 |
+| Medium reset with its verification (17 ms), in plain builds of its pipeline (2.8 ms) | 6.2 | 8 |
+| Reset of 100 nodes (56 ms), in resets of 25 | 2.9 | 6 |
+| Reset of 400 nodes (223 ms), in resets of 100 | 4.0 | 6 |
+| Largest idle medium episode with what it shares, in MB | 0.68 | 1 |
 
-The past runs are not part of a reset: an episode's first `view_history` builds them.
+Only a seed's first reset pays this, since its episodes [share](training.md#what-a-group-shares) the
+warehouse. The past runs are not part of it: the first `view_history` of any of them builds those.
 """
 
 
