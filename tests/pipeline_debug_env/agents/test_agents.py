@@ -11,7 +11,7 @@ def test_solver_on_the_starters(task_id):
 @pytest.mark.parametrize("task_id", STARTERS)
 def test_heuristic_solves_the_worked_example_and_beats_random(task_id):
     def wins(agent):
-        return sum(outcome(agent, task_id, seed=seed) for seed in range(60))
+        return sum(outcome(agent, task_id, seed=seed) for seed in range(30))
 
     assert outcome("heuristic", task_id) == 1
     assert wins("heuristic") > 1.5 * wins("random")

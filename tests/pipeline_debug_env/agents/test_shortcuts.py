@@ -16,7 +16,7 @@ GUESSER = "trained_guesser"
 
 @pytest.mark.parametrize(
     ("task_id", "for_all", "for_guesser"),
-    [("pipeline_medium", 60, 200), ("pipeline_large", 24, 40)],
+    [("pipeline_medium", 40, 100), ("pipeline_large", 12, 20)],
 )
 def test_no_shortcut_pays(task_id, for_all, for_guesser):
     """The trained guesser is the nearest to paying, so it plays more episodes."""

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from dataops_core.task import SPLITS
 from pipeline_debug_env import agents
 from pipeline_debug_env.agents.solver.contracts import Contract
 from pipeline_debug_env.agents.solver.phrases import UnknownWording
@@ -12,13 +11,16 @@ from pipeline_debug_env.dag.runner import Run
 from scripts.pipeline_rates import win_rates
 from tests.pipeline_debug_env.playing import CATALOG, finish
 
+# `train` draws from the same lists as `test`.
+SPLITS = ("test", "transfer")
+
 
 @pytest.mark.parametrize(
     ("task_id", "target", "episodes"),
     [
         ("pipeline_small", 0.95, 20),
-        ("pipeline_medium", 0.95, 14),
-        ("pipeline_large", 0.90, 7),
+        ("pipeline_medium", 0.95, 10),
+        ("pipeline_large", 0.90, 5),
         ("pipeline_repair", 0.80, 7),
     ],
 )

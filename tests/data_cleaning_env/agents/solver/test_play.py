@@ -35,7 +35,7 @@ def test_solves_the_starters(task):
     assert mean_outcome(60, task_id=task) >= 0.98
 
 
-@pytest.mark.parametrize("split", ["train", "test", "transfer"])
+@pytest.mark.parametrize("split", ["test", "transfer"])
 @pytest.mark.parametrize(
     ("task", "seeds"), [("clean_small", 30), ("clean_medium", 10), ("clean_large", 1)]
 )

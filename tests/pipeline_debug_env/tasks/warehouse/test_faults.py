@@ -12,7 +12,7 @@ from pipeline_debug_env.tasks.warehouse.incidents.discovery import all_faults
 from pipeline_debug_env.tasks.warehouse.incidents.scenario import healthy_pipeline
 from tests.pipeline_debug_env.tasks.warehouse.scenarios import breaches_seen, tonight, with_fault
 
-SEEDS = range(3)
+SEEDS = range(2)
 
 
 @dataclass

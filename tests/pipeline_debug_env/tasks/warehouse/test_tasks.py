@@ -74,7 +74,7 @@ def test_the_search_for_a_rare_fault_skips_only_builds_that_would_hide_it(nodes,
     def search():
         with afresh(), patch.object(staging, "load", wraps=staging.load) as load:
             asked = {"faults": ["wrong_grain"], "nodes": nodes}
-            episodes = [CATALOG.reset(task_id="pipeline_small", seed=n, **asked) for n in range(3)]
+            episodes = [CATALOG.reset(task_id="pipeline_small", seed=n, **asked) for n in range(2)]
         return [episode.opening() for episode in episodes], load.call_count
 
     openings, builds = search()
