@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -30,6 +32,12 @@ def server():
 @pytest.fixture(scope="session")
 def server_url(server):
     return server.url
+
+
+def pytest_collection_finish():
+    """The collector would spend a tenth of the time on the imports and on cached fixtures."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_addoption(parser):

@@ -4,6 +4,7 @@ from collections import Counter
 import orjson
 import pytest
 
+from pipeline_debug_env.tasks.starters.starter import Starter
 from pipeline_debug_env.tasks.starters.tasks import STARTERS
 from tests.pipeline_debug_env.playing import CATALOG, finish, step
 
@@ -54,16 +55,21 @@ def test_each_fault_shows_and_the_samples_pin_it_to_its_node(task_id, fault):
         episode = STARTERS[task_id].start_with(fault, setup)
         samples = [answer.observation["sample"] for answer in finish(episode, "solver")]
         assert not any(sample["cut"] for sample in samples if sample)
-        assert episode.grade["submitted"] == fault.root
+        assert episode.grade["submitted"] == episode.incident.root == fault.root
+        assert episode.incident.fault_type == fault.fault_type
 
 
 @pytest.mark.parametrize("task_id", STARTERS)
-def test_any_node_but_the_output_is_the_root_about_equally_often(task_id):
-    incidents = [CATALOG.reset(task_id=task_id, seed=seed).incident for seed in range(400)]
-    roots = Counter(incident.root for incident in incidents)
-    assert set(roots) == set(incidents[0].pipeline.nodes) - {"output"}
+def test_any_node_but_the_output_is_the_root_about_equally_often(task_id, monkeypatch):
+    """No episode is built: the test above shows that each fault gives one with its root."""
+    monkeypatch.setattr(Starter, "start_with", lambda _, fault, setup: fault)
+    starter = STARTERS[task_id]
+    setups = (CATALOG.prepare({"task_id": task_id, "seed": seed}) for seed in range(400))
+    faults = list(map(starter.start, setups))
+    roots = Counter(fault.root for fault in faults)
+    assert set(roots) == set(starter.pipeline.nodes) - {"output"}
     assert all(0.65 < count * len(roots) / 400 < 1.35 for count in roots.values())
-    kinds = {incident.fault_type for incident in incidents}
+    kinds = {fault.fault_type for fault in faults}
     assert kinds >= {"schema_conflict", "type_mismatch", "renamed_column"}
 
 
