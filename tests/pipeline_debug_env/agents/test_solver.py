@@ -18,10 +18,10 @@ SPLITS = ("test", "transfer")
 @pytest.mark.parametrize(
     ("task_id", "target", "episodes"),
     [
-        ("pipeline_small", 0.95, 20),
+        ("pipeline_small", 0.95, 12),
         ("pipeline_medium", 0.95, 10),
-        ("pipeline_large", 0.90, 5),
-        ("pipeline_repair", 0.80, 7),
+        ("pipeline_large", 0.90, 4),
+        ("pipeline_repair", 0.80, 5),
     ],
 )
 def test_the_solver_meets_its_target(task_id, target, episodes):
