@@ -6,7 +6,7 @@ from typing import NamedTuple
 from data_cleaning_env.tasks.reconcile.changes import Answer, Changes
 from data_cleaning_env.tasks.reconcile.checks.evidence import Evidence
 from data_cleaning_env.tasks.reconcile.checks.layout import Row
-from data_cleaning_env.tasks.reconcile.inference.candidates import candidates
+from data_cleaning_env.tasks.reconcile.inference.candidates import by_gaps, candidates
 from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
 from data_cleaning_env.tasks.reconcile.inference.rivals import disputed
 from data_cleaning_env.tasks.reconcile.inference.search import reconcile
@@ -19,7 +19,8 @@ class Verdict(NamedTuple):
     Args:
         settled: For each answer, whether inference reached it and no rival fits as well.
         misled: Whether inference changed a sound row.
-        suspects: The ids of the rows that another account of an unsettled item would change.
+        suspects: The ids of the rows that another account could change: of an unsettled item,
+            or of an exception to the rules.
     """
 
     settled: list[bool]
@@ -41,22 +42,32 @@ def certify(
         rows: The dirty table by id.
         held: The rows that the loader set aside.
         faults: Each one's answers, and whether one rule made them all.
-        exceptions: The ids of rows that broke a rule before any fault. They are not graded.
+        exceptions: The ids of rows that broke a rule before any fault.
     """
     sheet = Worksheet(evidence, rows, held)
     patterns = Patterns(sheet)
     reconcile(patterns)
-    suspects = frozenset(id for repair in candidates(patterns) for id in repair.ids)
+    suspects = {id for repair in candidates(patterns, by_gaps(patterns, 1)) for id in repair.ids}
+    suspects |= _unconfirmed(patterns, exceptions)
     changes = _changes(sheet)
-    changes.ignore(exceptions)
-    states = changes.settle([answer for answers, _ in faults for answer in answers])
+    states = changes.settle([answer for answers, _ in faults for answer in answers], exceptions)
     true = {sheet.repair(each.ids, each.true): rule for answers, rule in faults for each in answers}
     by_rule: list[Repair] = [repair for repair, rule in true.items() if rule]
     doubted = disputed(patterns, by_rule, [repair for repair, rule in true.items() if not rule])
     settled = [
-        state == "right" and each not in doubted for each, state in zip(true, states, strict=True)
+        state == "right" and each not in doubted and changes.new.keys().isdisjoint(each.ids)
+        for each, state in zip(true, states, strict=True)
     ]
-    return Verdict(settled, bool(changes.gone or changes.new), suspects)
+    return Verdict(settled, bool(changes.gone or changes.new), frozenset(suspects))
+
+
+def _unconfirmed(patterns: Patterns, exceptions: frozenset[int]) -> frozenset[int]:
+    """Those of the data's own exceptions that the totals do not bear out against every repair."""
+    sheet = patterns.sheet
+    if not sheet.totals.summaries:
+        return exceptions
+    unseen = {id for repair in patterns.required if not repair.effect for id in repair.ids}
+    return frozenset(id for id in exceptions if id in unseen or id not in sheet.suspects)
 
 
 def _changes(sheet: Worksheet) -> Changes:

@@ -4,9 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from data_cleaning_env.tasks.reconcile.checks.layout import Row
+from data_cleaning_env.tasks.reconcile.checks.layout import Row, differing
 
 State = Literal["right", "wrong", "untouched"]
+
+# Past so many added rows, they are no longer matched with the rows that they resemble.
+MOST_MATCHED = 100
 
 
 class Answer(NamedTuple):
@@ -33,14 +36,11 @@ class Changes:
                 self._take_gone(row)
                 self._take_new(row)
 
-    def ignore(self, ids: Iterable[int]) -> None:
-        for id in ids:
-            self.gone.pop(id, None)
-            self.new.pop(id, None)
-
-    def settle(self, answers: Sequence[Answer]) -> list[State]:
+    def settle(self, answers: Sequence[Answer], ungraded_ids: Iterable[int]) -> list[State]:
         """What is left afterwards is damage."""
         right = [self._take_if_right(answer) for answer in answers]
+        for id in sorted(ungraded_ids):
+            self._take_ungraded(id)
         return [
             "right" if is_right else "wrong" if self._take_attempt(answer) else "untouched"
             for answer, is_right in zip(answers, right, strict=True)
@@ -62,9 +62,19 @@ class Changes:
             self._take_new(needed, answer.ids)
         return True
 
+    def _take_ungraded(self, id: int) -> None:
+        """It may have been changed in place, or deleted and inserted in another form."""
+        if (old := self.gone.pop(id, None)) is None or self.new.pop(id, None) is not None:
+            return
+        if len(self.new) <= MOST_MATCHED:
+            for other in [each for each, row in self.new.items() if resembles(row, old)][:1]:
+                del self.new[other]
+
     def _take_attempt(self, answer: Answer) -> bool:
         touched = [id for id in answer.ids if id in self.gone]
-        self.ignore(touched)
+        for id in touched:
+            del self.gone[id]
+            self.new.pop(id, None)
         if answer.true is not None and self._ids(self._new_ids, self.new, answer.true):
             self._take_new(answer.true)
             return True
@@ -79,6 +89,10 @@ class Changes:
     @staticmethod
     def _ids(index: Mapping[Row, list[int]], left: Mapping[int, Row], row: Row) -> list[int]:
         return [id for id in index.get(row, ()) if id in left]
+
+
+def resembles(row: Row, other: Row) -> bool:
+    return 2 * len(differing(row, other)) <= len(row)
 
 
 def _by_content(rows: Mapping[int, Row]) -> Mapping[Row, list[int]]:

@@ -5,11 +5,14 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from data_cleaning_env.records.dataset import Assessment, DataRow, TableRows, Tally
-from data_cleaning_env.tasks.reconcile.changes import Answer, Changes, State
+from data_cleaning_env.tasks.reconcile.changes import (
+    MOST_MATCHED,
+    Answer,
+    Changes,
+    State,
+    resembles,
+)
 from data_cleaning_env.tasks.reconcile.checks.layout import Layout, Row, differing
-
-# Past so many added rows, they are no longer matched with the items that they resemble.
-_MOST_MATCHED = 100
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,7 @@ class ReconcileGrader:
         before = {id: self._content(row) for id, row in start.items() if now.get(id) != row}
         after = {id: self._content(row) for id, row in now.items() if start.get(id) != row}
         changes = Changes(before, after)
-        changes.ignore(self._ungraded_ids)
-        states = iter(changes.settle(self._answers))
+        states = iter(changes.settle(self._answers, self._ungraded_ids))
         harmed: dict[str | None, list[int]] = defaultdict(list)
         for id in sorted(changes.gone.keys() | changes.new.keys()):
             harmed[self._charged(id, changes)].append(id)
@@ -101,7 +103,7 @@ class ReconcileGrader:
             kinds = (
                 kind for kind in kinds if len(kind.answers[0].shown) > bool(kind.answers[0].true)
             )
-        elif len(changes.new) <= _MOST_MATCHED:
+        elif len(changes.new) <= MOST_MATCHED:
             # It may be a second try at a row that was mended.
             kinds = (kind for kind in kinds if not kind.answers[0].shown or _resembles(new, kind))
         return next((kind.name for kind in kinds), None)
@@ -182,5 +184,4 @@ def _wrong_columns(kind: GradedKind) -> set[int]:
 
 
 def _resembles(row: Row, kind: GradedKind) -> bool:
-    trues = (answer.true for answer in kind.answers if answer.true is not None)
-    return any(2 * len(differing(row, true)) <= len(row) for true in trues)
+    return any(answer.true and resembles(row, answer.true) for answer in kind.answers)

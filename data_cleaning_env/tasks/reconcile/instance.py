@@ -79,7 +79,7 @@ def _grader(
     layout: Layout, fact: DataTable, dirty: DirtyTable, verdict: Verdict
 ) -> ReconcileGrader:
     settled, kinds = iter(verdict.settled), []
-    ungraded_ids = set(verdict.suspects | dirty.exceptions)
+    ungraded_ids = set(verdict.suspects)
     for name, answers in dirty.answers.items():
         graded = [answer for answer in answers if next(settled)]
         ungraded_ids.update(id for answer in answers for id in answer.ids)

@@ -104,7 +104,7 @@ class Schema:
         fields: Its columns. None is named `id`, which the engine adds.
         key: The columns that tell one row from another. With none, all of them do.
         key_repeats: Whether sound rows may share a key, as two like lines of an invoice do.
-        feed: The column that says where a row came from. It is not graded.
+        feed: The column that says where a row came from. No rule or summary may use it.
         date: The column that periods and dated mappings go by.
         sequence: Orders the rows of one day, so that a fault can begin in the course of it.
         batches: Where there is no feed: columns of which one value's rows can go wrong together.

@@ -26,7 +26,8 @@ _MOST_DRAWS = 5
 _MOST_FAILURES = 2
 _FEWEST_ITEMS = 3
 _SMALL_TABLE = 300
-_HELD_DECOYS = 15
+# Their number varies, so that it does not tell how many rows were lost.
+_HELD_DECOYS = (10, 30)
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ class _Planter:
             shares[kind] = settled.count(False) / len(settled)
             if not fault.span:
                 self._keep(kind, list(compress(fault.items, settled)))
-            elif shares[kind] >= UNGRADED_SHARE:
+            # A missing row has no id by which to leave it ungraded.
+            elif shares[kind] >= UNGRADED_SHARE or (shares[kind] and not fault.items[0].shown):
                 self._keep(kind, [])
         if verdict.misled and self.faults == before:
             self._keep(max(reversed(shares), key=shares.__getitem__), [])
@@ -184,6 +186,7 @@ def _held(table: CleanTable, items: Sequence[Item], sound: Sequence[int]) -> lis
     lost = [table.rows[item.source] for item in items if item.source is not None and not item.shown]
     loaded = {item.shown[0] for item in items if item.source is None}
     voided = [row for row in table.spare if row not in loaded]
-    voided = table.rng.sample(voided, min(len(voided), _HELD_DECOYS + 2 * len(lost)))
-    retried = table.rng.sample(sound, min(len(sound), _HELD_DECOYS // 2))
+    decoys = table.rng.randint(*_HELD_DECOYS)
+    voided = table.rng.sample(voided, min(len(voided), decoys + 2 * len(lost)))
+    retried = table.rng.sample(sound, min(len(sound), decoys // 2))
     return sorted([*lost, *voided, *(table.rows[n] for n in retried)], key=sort_key)

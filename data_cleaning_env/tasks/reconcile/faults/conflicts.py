@@ -31,7 +31,7 @@ def miskeyed_reference(table: CleanTable) -> Fault:
     """Another key that the reference table has, but with other values than the row repeats."""
     lookup = table.pick(each for each in table.rules.lookups if each.copies)
     at = table.pick(at for at in lookup.on if at in table.grouped and at not in table.copied)
-    values = table.values(at)
+    values = list(dict.fromkeys(table.values(at)))
 
     def show(row: Row) -> list[Row] | None:
         others = (

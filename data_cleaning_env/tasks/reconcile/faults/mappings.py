@@ -111,7 +111,7 @@ def misbooked_rows(table: CleanTable) -> Fault:
     """Another key that the reference table has, and that fits the row as well."""
     keys = dict.fromkeys(at for each in table.rules.lookups for at in each.on)
     at = table.pick(at for at in keys if at in table.grouped and at != table.layout.date)
-    values = table.values(at)
+    values = list(dict.fromkeys(table.values(at)))
 
     def show(row: Row) -> list[Row] | None:
         others = (put(row, at, each) for each in table.rng.sample(values, min(10, len(values))))

@@ -18,8 +18,14 @@ _LEAST_SHARE_OF_GROUPS = 0.2
 # A conversion is first tried on so many of the smallest groups, with no more suspects each.
 _SCREENED = 40
 _EVERYWHERE: Row = ()
-# A group's gap in one column, and the suspects in that group.
-_Members = Sequence[tuple[int, Sequence[int]]]
+
+
+class _Gap(NamedTuple):
+    """One group's, in one column."""
+
+    summary: int
+    size: int
+    suspects: Sequence[int]
 
 
 class Hypothesis(NamedTuple):
@@ -46,14 +52,14 @@ class Hypothesis(NamedTuple):
 def best_conversion(sheet: Worksheet, known: Collection[Hypothesis]) -> Hypothesis | None:
     """The new one that would make the most groups agree."""
     supports = {
-        hypothesis: _support(sheet, hypothesis, ids, members)
-        for hypothesis, ids, members in _hypotheses(sheet)
+        hypothesis: _support(sheet, hypothesis, ids, gaps)
+        for hypothesis, ids, gaps in _hypotheses(sheet)
         if hypothesis not in known
     }
     return max(filter(supports.get, supports), key=supports.__getitem__, default=None)
 
 
-def _hypotheses(sheet: Worksheet) -> Iterator[tuple[Hypothesis, Sequence[int], _Members]]:
+def _hypotheses(sheet: Worksheet) -> Iterator[tuple[Hypothesis, Sequence[int], Sequence[_Gap]]]:
     slots = sheet.totals.slots
     for measure in slots:
         scopes: dict[Row, list[int]] = defaultdict(list)
@@ -71,16 +77,16 @@ def _hypotheses(sheet: Worksheet) -> Iterator[tuple[Hypothesis, Sequence[int], _
         ]
         for scope, suspects in scopes.items():
             for days, ids in _periods(sheet, suspects):
-                members = _members(sheet, measure, ids)
-                small = (each for each in members if len(each[1]) <= _SCREENED)
-                few = sorted(small, key=lambda each: len(each[1]))[:_SCREENED]
-                sample = [id for _, each in few for id in each]
+                gaps = _gaps(sheet, measure, ids)
+                small = (each for each in gaps if len(each.suspects) <= _SCREENED)
+                few = sorted(small, key=lambda each: len(each.suspects))[:_SCREENED]
+                sample = [id for each in few for id in each.suspects]
                 for at in (measure, *operands):
                     one_more = Hypothesis(at, Conversion(offset=1), measure, scope, days)
                     for each in (*SCALINGS, *_offsets(_deltas(sheet, one_more, sample), few)):
                         tried = one_more._replace(conversion=each)
                         if len(_closed(_deltas(sheet, tried, sample), few)) >= _FEWEST_GROUPS:
-                            yield tried, ids, members
+                            yield tried, ids, gaps
 
 
 def _periods(sheet: Worksheet, ids: list[int]) -> list[tuple[tuple[str, ...], list[int]]]:
@@ -96,13 +102,17 @@ def _periods(sheet: Worksheet, ids: list[int]) -> list[tuple[tuple[str, ...], li
     return [each for each in periods if len(each[1]) >= _FEWEST_ROWS]
 
 
-def _members(sheet: Worksheet, measure: int, ids: Sequence[int]) -> _Members:
+def _gaps(sheet: Worksheet, measure: int, ids: Sequence[int]) -> list[_Gap]:
     groups: dict[tuple[Group, int], list[int]] = defaultdict(list)
     for id in ids:
         for number, slot in sheet.totals.slots[measure]:
             groups[sheet.entries[id][number][0], slot].append(id)
     gaps = sheet.gaps
-    return [(gaps[group][at], ids) for (group, at), ids in groups.items() if not gaps[group][0]]
+    return [
+        _Gap(group[0], gaps[group][at], ids)
+        for (group, at), ids in groups.items()
+        if not gaps[group][0]
+    ]
 
 
 def _deltas(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int]) -> dict[int, int]:
@@ -117,21 +127,24 @@ def _deltas(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int]) -> dict[int
     return deltas
 
 
-def _offsets(of_one: Mapping[int, int], members: _Members) -> list[Conversion]:
+def _offsets(of_one: Mapping[int, int], gaps: Sequence[_Gap]) -> list[Conversion]:
     """The constants that would close the most gaps, given what a constant of 1 would do."""
-    steps = ((gap, sum(map(of_one.__getitem__, ids))) for gap, ids in members)
+    steps = ((gap, sum(map(of_one.__getitem__, ids))) for _, gap, ids in gaps)
     found = Counter(gap // step for gap, step in steps if step and not gap % step)
-    return [Conversion(offset=by) for by, _ in found.most_common(2)]
+    return [Conversion(offset=by) for by, _ in found.most_common(3)]
 
 
-def _closed(deltas: Mapping[int, int], members: _Members) -> list[Sequence[int]]:
-    return [ids for gap, ids in members if gap == sum(map(deltas.__getitem__, ids))]
+def _closed(deltas: Mapping[int, int], gaps: Sequence[_Gap]) -> list[_Gap]:
+    return [each for each in gaps if each.size == sum(map(deltas.__getitem__, each.suspects))]
 
 
-def _support(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int], members: _Members) -> int:
+def _support(sheet: Worksheet, tried: Hypothesis, ids: Sequence[int], gaps: Sequence[_Gap]) -> int:
     """How many groups agree once it is undone, or 0 if that could be chance."""
     deltas = _deltas(sheet, tried, ids)
-    closed = _closed(deltas, members)
-    rows = {id for ids in closed for id in ids if deltas[id]}
-    enough = max(_FEWEST_GROUPS, _LEAST_SHARE_OF_GROUPS * len(members))
-    return len(closed) if len(rows) >= _FEWEST_ROWS and len(closed) >= enough else 0
+    closed = _closed(deltas, gaps)
+    is_supported = (
+        len(closed) >= max(_FEWEST_GROUPS, _LEAST_SHARE_OF_GROUPS * len(gaps))
+        and len({id for each in closed for id in each.suspects if deltas[id]}) >= _FEWEST_ROWS
+        and len({each.summary for each in closed}) >= min(2, len(sheet.totals.slots[tried.measure]))
+    )
+    return len(closed) if is_supported else 0

@@ -4,7 +4,7 @@ A changed number may take any value, so rivals are not limited to the slips that
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, combinations
 
 from data_cleaning_env.tasks.reconcile.checks.layout import differing
@@ -13,25 +13,26 @@ from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
 from data_cleaning_env.tasks.reconcile.inference.worksheet import Repair, Worksheet
 
 
-def candidates(patterns: Patterns, fewest_gaps: int = 1) -> list[Repair]:
+def candidates(patterns: Patterns, *more: Iterable[Repair]) -> list[Repair]:
     """Those that move only figures that have a gap. Of two that are the same, the first.
 
     Args:
         patterns: Its repairs come first.
-        fewest_gaps: How many of a row's groups must have the same gap to suggest a new number.
+        more: Weaker suggestions, which are too many to weigh at every step.
     """
     sheet = patterns.sheet
     found: dict[Hashable, Repair] = {}
     suggested = chain(
-        _by_gaps(patterns, fewest_gaps), _moves(patterns), _deletions(sheet), _rebuilt(sheet)
+        by_gaps(patterns, 2), _moves(patterns), _deletions(sheet), _rebuilt(sheet), *more
     )
-    showing = (each for each in suggested if shows_in(each.effect, sheet.gaps))
+    showing = (each for each in dict.fromkeys(suggested) if shows_in(each.effect, sheet.gaps))
     for repair in chain(patterns.showing(), showing):
         found.setdefault(sheet.identity(repair), repair)
     return list(found.values())
 
 
-def _by_gaps(patterns: Patterns, fewest: int) -> Iterator[Repair]:
+def by_gaps(patterns: Patterns, fewest: int) -> Iterator[Repair]:
+    """A number may be out by a gap that so many of its groups have, and all but one at least."""
     sheet = patterns.sheet
     for at in sheet.totals.slots:
         for id in sheet.suspects_of(at):
@@ -49,24 +50,35 @@ def _negated(vector: Vector) -> Vector:
 
 
 def _moves(patterns: Patterns) -> Iterator[Repair]:
-    """A row may belong to a group that is short of just its figures, or that lacks any row."""
+    """A row may belong to a group that is short of just its figures."""
     sheet = patterns.sheet
     short: dict[tuple[int, Vector], list[Group]] = defaultdict(list)
-    lacking: dict[int, list[Group]] = defaultdict(list)
     for group, gap in sheet.gaps.items():
         if gap[0] >= 0:
             short[group[0], gap].append(group)
-        if gap[0] > 0:
-            lacking[group[0]].append(group)
-    for (number, key), gap in sheet.gaps.items():
-        for id in sheet.suspects_in((number, key)) if gap[0] <= 0 else ():
-            vector = sheet.entries[id][number][1]
-            is_stray = gap[0] and (id in sheet.broken or gap == _negated(vector))
-            for _, target in lacking[number] if is_stray else short.get((number, vector), ()):
-                if len(parts := differing(key, target)) == 1:
-                    yield from patterns.edits(
-                        id, sheet.totals.by[number][parts[0]], target[parts[0]]
-                    )
+    for group, gap in sheet.gaps.items():
+        if gap[0] < 0 or not sheet.totals.counted[group[0]]:
+            for id in sheet.suspects_in(group):
+                if targets := short.get((group[0], sheet.entries[id][group[0]][1])):
+                    yield from _moved(patterns, id, group, targets)
+
+
+def strays(patterns: Patterns) -> Iterator[Repair]:
+    """A row that is broken, or is its group's whole surplus, may belong to any that lacks one."""
+    sheet = patterns.sheet
+    for group, gap in sheet.gaps.items():
+        if gap[0] < 0:
+            number, surplus = group[0], _negated(gap)
+            lacking = [each for each, has in sheet.gaps.items() if each[0] == number and has[0] > 0]
+            for id in sheet.suspects_in(group):
+                if id in sheet.broken or sheet.entries[id][number][1] == surplus:
+                    yield from _moved(patterns, id, group, lacking)
+
+
+def _moved(patterns: Patterns, id: int, group: Group, targets: Iterable[Group]) -> Iterator[Repair]:
+    for number, key in targets:
+        if len(parts := differing(group[1], key)) == 1:
+            yield from patterns.edits(id, patterns.sheet.totals.by[number][parts[0]], key[parts[0]])
 
 
 def _deletions(sheet: Worksheet) -> Iterator[Repair]:

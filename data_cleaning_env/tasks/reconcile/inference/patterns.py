@@ -101,13 +101,20 @@ class Patterns:
     def _converted(self) -> Iterator[Repair]:
         sheet = self.sheet
         for each in self.conversions:
+            operands = [(rule.left, rule.right) for rule in sheet.evidence.rules.formulas]
+            siblings = [
+                at for pair in operands if each.column in pair for at in pair if at != each.column
+            ]
             for id in sheet.suspects_of(each.measure):
                 row = sheet.start[id]
                 if (
                     id not in sheet.broken
                     and (value := each.undone(row, sheet.layout.date)) is not None
                 ):
-                    yield from self.edits(id, each.column, value, each)
+                    # A result follows a converted operand, and the other operand stays.
+                    for repair in self.edits(id, each.column, value, each):
+                        if all(repair.row and repair.row[at] == row[at] for at in siblings):
+                            yield repair
 
     def _dependencies(self) -> Iterator[tuple[int, int, object, Hashable]]:
         """Where rows that should agree do not, any of their values may be the right one."""

@@ -1,11 +1,11 @@
 """Looks for other sets of repairs that would balance the same totals."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from data_cleaning_env.tasks.reconcile.checks.layout import differing
 from data_cleaning_env.tasks.reconcile.checks.totals import Amounts, add
-from data_cleaning_env.tasks.reconcile.inference.candidates import candidates
+from data_cleaning_env.tasks.reconcile.inference.candidates import by_gaps, candidates
 from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
 from data_cleaning_env.tasks.reconcile.inference.swaps import Swap, in_doubt
 from data_cleaning_env.tasks.reconcile.inference.worksheet import Repair
@@ -34,13 +34,16 @@ def disputed(patterns: Patterns, by_rule: Sequence[Repair], lone: Sequence[Repai
     }
     for repair in by_rule:
         sheet.apply(repair)
-    others = candidates(patterns)
+    others = candidates(patterns, by_gaps(patterns, 1))
     for repair in lone:
         sheet.apply(repair)
+    # Two faults in one group hide each other's rivals.
+    faults_in = Counter(group for repair in lone for group in repair.effect)
     for repair in lone:
-        sheet.undo(repair)
-        others += candidates(patterns)
-        sheet.apply(repair)
+        if any(faults_in[group] > 1 for group in repair.effect):
+            sheet.undo(repair)
+            others += candidates(patterns)
+            sheet.apply(repair)
     for repair in (*by_rule, *lone):
         sheet.undo(repair)
     return doubted | _interchangeable(patterns, lone, others)

@@ -8,13 +8,16 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from data_cleaning_env.tasks.reconcile.checks.totals import Group, Vector, add, closes, shows_in
 from data_cleaning_env.tasks.reconcile.inference.batches import best_conversion
-from data_cleaning_env.tasks.reconcile.inference.candidates import candidates
+from data_cleaning_env.tasks.reconcile.inference.candidates import by_gaps, candidates, strays
 from data_cleaning_env.tasks.reconcile.inference.patterns import Patterns
 from data_cleaning_env.tasks.reconcile.inference.worksheet import Repair, Worksheet
 
 # A pattern that makes fewer groups agree could be chance.
 _FEWEST_GROUPS = 3
 _SECOND_TRIES = 2
+
+# The repairs in each group, by the group and their joint effect on it.
+_Closing = dict[tuple[Group, Vector], list[Repair]]
 
 
 def reconcile(patterns: Patterns) -> None:
@@ -44,6 +47,7 @@ class _Search:
             or self._find_conversion()
             or self._apply_confirmed()
             or self._apply_patterns(1)
+            or self._apply_confirmed(strays(self.patterns))
             or self._apply_pairs()
             or self._apply_required()
         ):
@@ -59,7 +63,7 @@ class _Search:
         sheet, alike = self.sheet, defaultdict(list)
         for repair in self.patterns.showing():
             alike[repair.pattern].append(repair)
-        support = {pattern: len(_closing(sheet, each)) for pattern, each in alike.items()}
+        support = {pattern: _figures(_closing(sheet, each)) for pattern, each in alike.items()}
         before = len(sheet.applied)
         for pattern in sorted(filter(support.get, support), key=lambda each: -support[each]):
             left = (each for each in alike[pattern] if shows_in(each.effect, sheet.gaps))
@@ -67,15 +71,17 @@ class _Search:
             if len(closing) >= _FEWEST_GROUPS and len(alike[pattern]) >= _FEWEST_GROUPS:
                 self.established.add(pattern)
             if pattern in self.established or (fewest_groups == 1 and _is_shared(closing)):
-                for repair in dict.fromkeys(each for together in closing for each in together):
+                for repair in dict.fromkeys(
+                    each for together in closing.values() for each in together
+                ):
                     sheet.apply(repair)
         return len(sheet.applied) > before
 
-    def _apply_confirmed(self) -> bool:
+    def _apply_confirmed(self, *more: Iterable[Repair]) -> bool:
         """Repairs that two independent checks confirm, and that explain more than every rival."""
         scored = []
         claims: dict[Hashable, list[int]] = defaultdict(list)
-        for repair in candidates(self.patterns, fewest_gaps=2):
+        for repair in candidates(self.patterns, *more):
             closed = self.sheet.closed_by(repair)
             signs = repair.flagged + (repair.pattern in self.established)
             if closed and (len(closed) + signs >= 2 or len(closed) == len(repair.effect)):
@@ -97,7 +103,7 @@ class _Search:
         """Two repairs that share one group and make it agree, and each all of its other groups."""
         sheet = self.sheet
         sharing: dict[Group, dict[Vector, list[Repair]]] = defaultdict(lambda: defaultdict(list))
-        for repair in candidates(self.patterns):
+        for repair in candidates(self.patterns, by_gaps(self.patterns, 1), strays(self.patterns)):
             left = repair.effect.keys() - sheet.closed_by(repair)
             if len(left) == 1 < len(repair.effect):
                 (group,) = left
@@ -151,19 +157,23 @@ def _undisputed(repairs: Sequence[Repair]) -> list[Repair]:
     return [each for each in repairs if all(options[id] == 1 for id in each.ids)]
 
 
-def _closing(sheet: Worksheet, repairs: Iterable[Repair]) -> list[list[Repair]]:
-    """For each group that these repairs together make agree, those that are in it."""
+def _closing(sheet: Worksheet, repairs: Iterable[Repair]) -> _Closing:
+    """The groups that these repairs together make agree."""
     groups = defaultdict(list)
     for repair in _undisputed(list(repairs)):
         for group in repair.effect:
             groups[group].append(repair)
-    return [
-        together
+    return {
+        (group, joint): together
         for group, together in groups.items()
         for joint in add({}, [(group, each.effect[group]) for each in together]).values()
         if closes(joint, sheet.gaps.get(group))
-    ]
+    }
 
 
-def _is_shared(closing: Sequence[Sequence[Repair]]) -> bool:
-    return any(len(together) > 1 for together in closing)
+def _figures(closing: _Closing) -> int:
+    return sum(len(joint) - joint.count(0) for _, joint in closing)
+
+
+def _is_shared(closing: _Closing) -> bool:
+    return any(len(together) > 1 for together in closing.values())
