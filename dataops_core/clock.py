@@ -2,6 +2,8 @@
 
 A time limit may stop an action in one run and let it pass in another. So the action is kept with
 its refusal in `metadata.interrupted`, and whoever plays that gets the refusal without a run.
+A grade cannot be refused. It ends its summary with the parts that were stopped, which are kept in
+`metadata.stopped_in_grade`, and are failed in a replay without a run.
 """
 
 from collections.abc import Iterator, Mapping
@@ -14,6 +16,7 @@ from dataops_core.errors import InvalidAction
 # An action that passed once gets this many times as long in a replay. A forged log still ends.
 _REPLAY_FACTOR = 20
 _LONGEST_MESSAGE = 1000
+STOPPED_IN_GRADE = " | Stopped in the grade: "
 
 _factor = ContextVar("factor", default=1)
 
@@ -33,6 +36,10 @@ class TimedOut(Interrupted):
     CAUSE = "The statement was stopped: it took too long."
 
 
+class OutOfMemory(Interrupted):
+    CAUSE = "The statement was stopped: its process ran out of memory."
+
+
 class Crashed(Interrupted):
     CAUSE = "The action was stopped: the process that ran it ended."
 
@@ -42,15 +49,10 @@ class ReplayInterrupted(RuntimeError):
 
 
 def is_interruption(message: object) -> bool:
-    causes = (TimedOut.CAUSE, Crashed.CAUSE)
+    causes = (TimedOut.CAUSE, OutOfMemory.CAUSE, Crashed.CAUSE)
     return (
         isinstance(message, str) and message.startswith(causes) and len(message) <= _LONGEST_MESSAGE
     )
-
-
-def marked(action: Mapping[str, Any], message: str) -> dict[str, Any]:
-    """The action, such that playing it gives this refusal."""
-    return {**action, "metadata": {"interrupted": message}}
 
 
 def raise_if_marked(action: Mapping[str, Any]) -> None:
@@ -58,6 +60,13 @@ def raise_if_marked(action: Mapping[str, Any]) -> None:
     metadata = action.get("metadata")
     if isinstance(metadata, dict) and is_interruption(message := metadata.get("interrupted")):
         raise Interrupted(message)
+
+
+def stopped_in_grade(action: Mapping[str, Any]) -> list[str]:
+    """The parts that the action's mark names. Any client may name some: they are failed."""
+    metadata = action.get("metadata")
+    parts = metadata.get("stopped_in_grade") if isinstance(metadata, dict) else None
+    return parts.split(", ") if isinstance(parts, str) else []
 
 
 def allowed(seconds: float) -> float:

@@ -30,8 +30,9 @@ class Step:
 
     @property
     def interrupted(self) -> bool:
-        """Whether a time limit or a crash refused the action, which a second run need not do."""
-        return _interruption(self.observation["last_action_result"]) is not None
+        """Whether a limit or a crash stopped the action or its grade. A second run may differ."""
+        text = self.observation["last_action_result"]
+        return bool(_interruption(text) or (self.done and _grade_stops(text)))
 
 
 def recorded(action: Mapping[str, Any], answer: "Step | str") -> Mapping[str, Any]:
@@ -42,8 +43,17 @@ def recorded(action: Mapping[str, Any], answer: "Step | str") -> Mapping[str, An
         answer: Its step, or that step's `text`.
     """
     text = answer if isinstance(answer, str) else answer.observation["last_action_result"]
-    message = _interruption(text)
-    return action if message is None else clock.marked(action, message)
+    # In a step's `text`, rows may follow the summary's line.
+    summary = text.partition("\n")[0] if isinstance(answer, str) else text
+    stops = {"interrupted": _interruption(text), "stopped_in_grade": _grade_stops(summary)}
+    marks = {name: stop for name, stop in stops.items() if stop}
+    return {**action, "metadata": marks} if marks else action
+
+
+def _grade_stops(text: str) -> str | None:
+    _, found, parts = text.rpartition(clock.STOPPED_IN_GRADE)
+    # An agent's words may come before the summary, whose own parts are joined by bars.
+    return parts if found and " | " not in parts else None
 
 
 def _interruption(text: str) -> str | None:

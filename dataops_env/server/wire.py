@@ -68,7 +68,7 @@ class Answer(NamedTuple):
             orjson.dumps({"observation": observation, "reward": step.reward, "done": step.done}),
             observation["grade"]["outcome"] if step.done else None,
             invalid,
-            invalid and step.interrupted,
+            (invalid or step.done) and step.interrupted,
         )
 
     @property

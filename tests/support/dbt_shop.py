@@ -6,6 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from dataops_core.engines.duckdb import Results, Table, engine
+from dataops_core.sharing import share
 from dataops_env.catalog import build_catalog
 from pipeline_debug_env import dbt_task
 from pipeline_debug_env.tasks.dbt.incident import Checks, Incident, Load
@@ -21,6 +22,7 @@ from pipeline_debug_env.tasks.dbt.pack.file import Project, open_pack, write_pac
 from pipeline_debug_env.tasks.dbt.planting import as_fault
 from pipeline_debug_env.tasks.dbt.play.actions import PLAYBOOK_ACTIONS
 from pipeline_debug_env.tasks.dbt.play.episode import DbtEpisode
+from pipeline_debug_env.tasks.dbt.play.instance import Instance
 
 TASK_ID = "dbt:shop"
 
@@ -171,7 +173,7 @@ def task(**pack):
     return dbt_task("shop", pack_file(**pack))
 
 
-def _start(path, faults, kind, fields, setup):
+def _instance(path, faults, kind, fields, setup):
     incident = kind(
         open_pack(path),
         (Load(0), Load(1, hidden=True)),
@@ -179,7 +181,11 @@ def _start(path, faults, kind, fields, setup):
         symptom=Checks(figures=FIGURES),
         figures=FIGURES,
     )
-    return DbtEpisode(setup, replace(incident, **fields))
+    return Instance(lambda: replace(incident, **fields))
+
+
+def _start(path, faults, kind, fields, setup):
+    return DbtEpisode(setup, share(setup, _instance, path, faults, kind, fields))
 
 
 def task_with(*faults, path=None, kind=Incident, **fields):

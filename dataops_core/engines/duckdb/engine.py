@@ -14,9 +14,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from dataops_core.engines.duckdb import limits
+from dataops_core import clock
+from dataops_core.engines.duckdb import accounts, limits
+from dataops_core.engines.duckdb.accounts import Account, bytes_of
 from dataops_core.engines.duckdb.limits import Failure
 from dataops_core.engines.duckdb.tables import Results, Shape, Table, key_of
 from dataops_core.engines.results import Row, RowLimit, Rows
@@ -26,7 +28,7 @@ from dataops_core.worker import Worker, WorkerDied
 T = TypeVar("T")
 
 _EVERYTHING = RowLimit(rows=2**62, chars=2**62)
-_REMEMBERED = 20_000
+_REMEMBERED = 40_000
 
 
 class BuildError(InvalidAction):
@@ -37,8 +39,14 @@ class BuildError(InvalidAction):
         self.key = key
 
 
-class Runaway(InvalidAction):
-    """A statement met the cap on time or memory."""
+class Runaway(clock.Interrupted):
+    """A statement met the cap on time or memory. The message begins with a `CAUSE`."""
+
+
+class _Held(NamedTuple):
+    hidden: bool
+    shape: Shape
+    account: Account
 
 
 class _ProcessLost(Exception):
@@ -71,8 +79,8 @@ class Engine:
         self._worker: Worker | None = None
         self._exchange = Path(tempfile.gettempdir(), f"dataops-{uuid.uuid4().hex}.parquet")
         # The tables that the process holds, the least recently used first.
-        self._held: OrderedDict[str, tuple[Table, Shape]] = OrderedDict()
-        self._cells = 0
+        self._held: OrderedDict[str, _Held] = OrderedDict()
+        self._bytes = 0
         # Small results, which outlive the tables that they came from.
         self._results: OrderedDict[tuple[str, str], Any] = OrderedDict()
         # Results from an earlier process, and those being noted for a later one.
@@ -141,10 +149,11 @@ class Engine:
         """All that runs inside shares this much CPU time. Past it, `Runaway` is raised.
 
         Building again a table that was evicted, or lost with the process, does not count.
-        With None, each statement has only the engine's own limit.
+        With None, each statement has only the engine's own limit. A replay gets far longer.
         """
         with self._lock:
-            outer, self._seconds_left = self._seconds_left, seconds
+            outer = self._seconds_left
+            self._seconds_left = None if seconds is None else clock.allowed(seconds)
             try:
                 yield
             finally:
@@ -173,8 +182,8 @@ class Engine:
             if worker is not None:
                 worker.stop()
             self._exchange.unlink(missing_ok=True)
-            self._held.clear()
-            self._cells = 0
+            while self._held:
+                self._forget_oldest()
 
     def _remembered(self, what: str, key: str, work: Callable[[], T]) -> T:
         with self._lock:
@@ -203,7 +212,7 @@ class Engine:
     def _build(self, table: Table) -> Shape:
         if table.key in self._held:
             self._held.move_to_end(table.key)
-            return self._held[table.key][1]
+            return self._held[table.key].shape
         if message := self._results.get(("error", table.key)):
             raise BuildError(message, table.key)
         try:
@@ -218,9 +227,11 @@ class Engine:
             if error.key is None:
                 error.key, self._results["error", table.key] = table.key, str(error)
             raise
-        self._held[table.key] = table, shape
+        account = accounts.current.get() or Account()
+        self._held[table.key] = _Held(table.hidden, shape, account)
         self._results["shape", table.key] = shape
-        self._cells += shape.row_count * len(shape.columns)
+        account.bytes += bytes_of(shape)
+        self._bytes += bytes_of(shape)
         return shape
 
     def _inputs(self, query: Table) -> dict[str, str]:
@@ -248,14 +259,22 @@ class Engine:
         """Only before a piece of work, so that no build loses an input."""
         while len(self._results) > _REMEMBERED:
             self._results.popitem(last=False)
-        while self._cells > limits.CACHED_CELLS or len(self._held) > limits.CACHED_TABLES:
-            key, (table, shape) = self._held.popitem(last=False)
-            self._cells -= shape.row_count * len(shape.columns)
-            self._call(table.hidden, "drop", [key])
+        dropped: dict[bool, list[str]] = {}
+        while self._bytes > limits.CACHED_BYTES:
+            key, hidden = self._forget_oldest()
+            dropped.setdefault(hidden, []).append(key)
+        for hidden, keys in dropped.items():
+            self._call(hidden, "drop", keys)
+
+    def _forget_oldest(self) -> tuple[str, bool]:
+        key, held = self._held.popitem(last=False)
+        held.account.bytes -= bytes_of(held.shape)
+        self._bytes -= bytes_of(held.shape)
+        return key, held.hidden
 
     def _call(self, hidden: bool, method: str, *arguments: Any) -> Any:
         left = self._seconds_left if method in ("create", "select") else None
-        seconds = limits.STATEMENT_SECONDS if left is None else left
+        seconds = clock.allowed(limits.STATEMENT_SECONDS) if left is None else left
         if seconds <= 0:
             raise Runaway(limits.TOO_SLOW)
         started = time.monotonic()

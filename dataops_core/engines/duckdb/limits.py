@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 
+from dataops_core import clock
+
 MAX_SQL_CHARS = 200_000
 MEMORY_BYTES = 1024**3
 # CPU time of one statement, unless the caller sets a lower limit.
 STATEMENT_SECONDS = 30.0
-# Tables are kept until they hold this many cells, or are this many. Any can be built again.
-CACHED_CELLS = 12_000_000
-CACHED_TABLES = 1_000
+# Tables are kept until they hold this much. Any can be built again.
+CACHED_BYTES = MEMORY_BYTES // 2
 
-TOO_SLOW = "It was stopped: it takes too long."
-OUT_OF_MEMORY = f"It was stopped: it needs more than {MEMORY_BYTES // 1024**2:,} MiB."
-CRASHED = "It was stopped: it needs too much memory, or meets a fault in DuckDB."
+TOO_SLOW = clock.TimedOut.CAUSE
+OUT_OF_MEMORY = f"{clock.OutOfMemory.CAUSE} It needs more than {MEMORY_BYTES // 1024**2:,} MiB."
+CRASHED = f"{clock.Crashed.CAUSE} It needs too much memory, or meets a fault in DuckDB."
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from functools import cache
 
 from dataops_core.engines.results import Row
 
+_TABLE_BYTES = 330
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Table:
@@ -37,6 +39,10 @@ class Table:
             return Table(f"h{table.key}", True, table.source, inputs)
 
         return self if self.hidden else twin(self)
+
+    def memory_bytes(self) -> int:
+        """Its SQL or Parquet, and its inputs, are another's."""
+        return _TABLE_BYTES
 
 
 @dataclass(frozen=True, slots=True)

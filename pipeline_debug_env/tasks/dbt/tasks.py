@@ -8,11 +8,13 @@ from pathlib import Path
 from pydantic import Field
 
 from dataops_core.named_files import by_name, check_name
+from dataops_core.sharing import share
 from dataops_core.task import SPLITS, Options, Setup, Task
 from pipeline_debug_env.tasks.dbt.pack.file import Pack, open_pack
 from pipeline_debug_env.tasks.dbt.planting import MOST_FAULTS, drawn_fault_count, plant
 from pipeline_debug_env.tasks.dbt.play.actions import ACTIONS, PLAYBOOK_ACTIONS
 from pipeline_debug_env.tasks.dbt.play.episode import DbtEpisode
+from pipeline_debug_env.tasks.dbt.play.instance import Instance
 from pipeline_debug_env.tasks.dbt.playbooks.drawing import draw, draw_up_to
 
 # Version 1 plays these packs as they are. Another pack, or another project, needs a new version.
@@ -62,13 +64,16 @@ def dbt_tasks(flags: Iterable[str]) -> list[Task]:
 
 
 def _start_imported(pack: Pack, setup: Setup) -> DbtEpisode:
+    return DbtEpisode(setup, share(setup, _imported_instance, pack))
+
+
+def _imported_instance(pack: Pack, setup: Setup) -> Instance:
     rng, count = setup.rng("incident"), setup.options_as(DbtOptions).fault_count
-    if pack.project.playbook:
-        return DbtEpisode(
-            setup,
-            draw(pack, rng, count) if count else draw_up_to(pack, rng, drawn_fault_count(rng)),
-        )
-    return DbtEpisode(setup, plant(pack, rng, count))
+    if not pack.project.playbook:
+        return Instance(partial(plant, pack, rng, count))
+    if count:
+        return Instance(partial(draw, pack, rng, count))
+    return Instance(partial(draw_up_to, pack, rng, drawn_fault_count(rng)))
 
 
 @cache
@@ -77,15 +82,15 @@ def built_in_pack(project: str) -> Pack:
 
 
 def _start_built_in(setup: Setup) -> DbtEpisode:
+    return DbtEpisode(setup, share(setup, _built_in_instance))
+
+
+def _built_in_instance(setup: Setup) -> Instance:
     options = setup.options_as(BuiltInOptions)
     asked = None if options.project is None else [options.project]
     project = setup.rng("project").choice(setup.pool("project", asked, PROJECTS, HELD_OUT_PROJECTS))
-    incident = draw(
-        built_in_pack(project),
-        setup.rng("incident"),
-        options.fault_count or FAULT_COUNTS[setup.task_id],
-    )
-    return DbtEpisode(setup, incident)
+    count = options.fault_count or FAULT_COUNTS[setup.task_id]
+    return Instance(partial(draw, built_in_pack(project), setup.rng("incident"), count))
 
 
 _built_in = partial(

@@ -25,7 +25,7 @@ def episodes(sample: Sample) -> Iterator[DbtEpisode]:
 
 def edited(episode: DbtEpisode, sql: Mapping[str, str]) -> DbtEpisode:
     """A copy of the episode that has played these edits."""
-    played = copy.deepcopy(episode)
+    played = copy.copy(episode)
     played.setup = replace(played.setup, max_actions=_BUDGET, reward_mode="outcome")
     for model, text in sql.items():
         step = played.step({"action_type": "edit_model", "node": model, "sql": text})

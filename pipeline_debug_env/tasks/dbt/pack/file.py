@@ -84,6 +84,10 @@ class Pack:
     def sql(self) -> dict[str, str]:
         return {node.name: node.sql for node in self.project.nodes if node.sql is not None}
 
+    def memory_bytes(self) -> int:
+        """It is the task's, and no episode adds to it."""
+        return 0
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopened, (self.path, self.fingerprint)
 

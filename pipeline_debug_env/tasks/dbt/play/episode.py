@@ -1,39 +1,75 @@
-"""An episode on a dbt project. Its whole state is the incident and the SQL that differs."""
+"""An episode on a dbt project. Its whole state is the incident and the SQL that differs.
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+A step replaces attributes and changes none in place, so `copy.copy` gives an episode of its own.
+"""
+
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict
-from typing import ClassVar
+from functools import cached_property
+from typing import Any, ClassVar
 
 from rapidfuzz import process
 
-from dataops_core.engines.duckdb import Table, engine, folded
+from dataops_core import clock
+from dataops_core.engines.duckdb import Runaway, Table, charged_to, engine, folded
 from dataops_core.engines.results import RowLimit, render_rows
-from dataops_core.episode import Effect, Episode
+from dataops_core.episode import Effect, Episode, Step
 from dataops_core.errors import InvalidAction, listed, shown
 from dataops_core.schemas import Json
+from dataops_core.sharing import Shared
 from dataops_core.task import Setup
 from pipeline_debug_env.tasks.dbt.incident import Checks, Incident
 from pipeline_debug_env.tasks.dbt.pack.contents import DataTest
 from pipeline_debug_env.tasks.dbt.play import editing, grading, limits, text
+from pipeline_debug_env.tasks.dbt.play.instance import Instance
 from pipeline_debug_env.tasks.dbt.play.status import Status, test_results
 from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 
 _SAMPLE = RowLimit(rows=4, chars=10_000)
 _CLOSEST_NAMES = 5
+_STOPPED_IN_GRADE = "The grade of this edit met a limit on time or memory."
+_EPISODE_BYTES = 3000
+# What an edited project holds for each node.
+_NODE_BYTES = 100
 
 
 class DbtEpisode(Episode):
     INVALID_ACTION_REWARD: ClassVar[float] = 0.0
 
-    def __init__(self, setup: Setup, incident: Incident) -> None:
+    def __init__(self, setup: Setup, shared: Shared[Instance]) -> None:
         super().__init__(setup)
-        self.incident = incident
-        self.sql = incident.faulty_sql()
-        self._report = Status.of_symptom(incident)
-        self._error_log = self._report.text()
-        self._visited: dict[str, None] = {}
+        self._shared = shared
+        self._edits: Mapping[str, str] = {}
+        self._visited: Mapping[str, None] = {}
         self._graded: Json | None = None
-        self._go_to(incident.symptom.nodes[0], self._warehouse())
+        # The models that this step's mark says were stopped in the grade.
+        self._stopped: Collection[str] = ()
+        self._go_to(self.incident.symptom.nodes[0], self._warehouse)
+
+    @property
+    def incident(self) -> Incident:
+        return self._shared.value.incident
+
+    @property
+    def sql(self) -> dict[str, str]:
+        """Of each model that is faulty or was edited."""
+        return {**self.incident.faulty_sql(), **self._edits}
+
+    def step(self, action: Mapping[str, Any]) -> Step:
+        self._stopped = clock.stopped_in_grade(action)
+        try:
+            with charged_to(self._shared.value.account):
+                return super().step(action)
+        finally:
+            self._stopped = ()
+
+    def memory_bytes(self) -> int:
+        nodes = len(self.incident.pack.nodes) if self._edits else 0
+        return _EPISODE_BYTES + _NODE_BYTES * nodes + sum(map(sys.getsizeof, self._edits.values()))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_warehouse"}
 
     def solution(self) -> list[Json]:
         edits = [
@@ -42,8 +78,10 @@ class DbtEpisode(Episode):
         ]
         return [*edits, {"action_type": "submit"}]
 
+    @cached_property
     def _warehouse(self) -> Warehouse:
-        return self.incident.healthy().with_sql(self.sql)
+        broken = self._shared.value.broken
+        return broken.with_sql(self._edits) if self._edits else broken
 
     def _apply(self, name: str, arguments: Json) -> Effect:
         if name == "submit":
@@ -60,13 +98,13 @@ class DbtEpisode(Episode):
         return actions[name](arguments)
 
     def _inspect_node(self, arguments: Json) -> Effect:
-        name, warehouse = self._node(arguments["node"]), self._warehouse()
+        name, warehouse = self._node(arguments["node"]), self._warehouse
         failure = warehouse.failure(name)
         sample = Table.query("from t", {"t": warehouse[name]})
         tests = (test for test in self.incident.pack.project.tests if test.node == name)
         fields = {
             "build_error": failure and f"{failure[0]} failed: {failure[1]}",
-            "sample": None if failure else engine().select(sample, _SAMPLE).as_json(),
+            "sample": None if failure else engine().rows(sample, _SAMPLE).as_json(),
             "tests": test_results(warehouse, tests),
         }
         types = {} if failure else engine().shape(warehouse[name]).columns
@@ -83,14 +121,14 @@ class DbtEpisode(Episode):
         return Effect(f"Lines: {len(found)}.{cut}", "\n".join(found[: text.MOST_MATCHES]))
 
     def _searched(self) -> Iterator[tuple[str, str]]:
-        yield from sorted(self._warehouse().sql.items())
+        yield from sorted(self._warehouse.sql.items())
         yield from self.incident.documents.items()
         for name, node in sorted(self.incident.pack.nodes.items()):
             columns = (f"{column}: {words}" for column, words in node.columns.items())
             yield f"{name} (docs)", "\n".join([node.description, *columns])
 
     def _run_query(self, arguments: Json) -> Effect:
-        sql, warehouse = editing.unfenced(arguments["sql"]), self._warehouse()
+        sql, warehouse = editing.unfenced(arguments["sql"]), self._warehouse
         for name in self._tables_read(sql):
             if failure := warehouse.failure(name):
                 raise InvalidAction(f"{name} is not built, since {failure[0]} failed: {failure[1]}")
@@ -114,7 +152,7 @@ class DbtEpisode(Episode):
         return Effect(message, text.history(commits), fields={"history": past})
 
     def _edit_model(self, arguments: Json) -> Effect:
-        name, before = self._node(arguments["node"]), self._warehouse()
+        name, before = self._node(arguments["node"]), self._warehouse
         if name not in before.sql:
             raise InvalidAction(f"{name} is a source, and has no SQL. Edit a model that reads it.")
         if reason := self.incident.pack.nodes[name].read_only:
@@ -123,14 +161,20 @@ class DbtEpisode(Episode):
         self._tables_read(sql)
         after = editing.rebuilt(before, name, sql, self.incident.healthy())
         status = self._status(after, [name, *after.downstream(name)])
+        graded = None
+        if self.setup.reward_mode == "shaped":
+            # The reward needs the grade now, and an edit can still be refused.
+            graded = self._grade_of({**self.sql, name: sql}, stopped=())
+            if grading.stopped_models(graded):
+                raise Runaway(f"{clock.TimedOut.CAUSE} {_STOPPED_IN_GRADE}")
         self._go_to(name, after)
-        self.sql, self._graded = {**self.sql, name: sql}, None
+        self._edits, self._warehouse, self._graded = {**self._edits, name: sql}, after, graded
         rows = self._facts["row_count"]
         message = f"Saved {name}. " + ("It does not build." if rows is None else f"Rows: {rows}.")
         return Effect(message, status.text(), fields={"figures": status.figures})
 
     def _run_tests(self, arguments: Json) -> Effect:
-        warehouse, tests = self._warehouse(), self.incident.pack.project.tests
+        warehouse, tests = self._warehouse, self.incident.pack.project.tests
         if arguments.get("node"):
             name = self._node(arguments["node"])
             tests = tuple(test for test in tests if test.node == name)
@@ -165,7 +209,7 @@ class DbtEpisode(Episode):
         sql, children = warehouse.sql.get(name), sorted(warehouse.children(name))
         shape = None if warehouse.failure(name) else engine().shape(warehouse[name])
         columns = shape.columns.items() if shape else ()
-        self._visited[name] = None
+        self._visited = {**self._visited, name: None}
         self._facts: Json = {
             "current_node": name,
             "node_type": "data_source" if sql is None else "processor" if children else "output",
@@ -178,14 +222,17 @@ class DbtEpisode(Episode):
         }
 
     def _graph(self) -> dict[str, list[str]]:
-        warehouse = self._warehouse()
+        warehouse = self._warehouse
         return {name: sorted(warehouse.parents(name)) for name in sorted(self.incident.pack.nodes)}
 
     def _brief(self) -> str:
-        return text.brief(self.incident, self._error_log, self.action_help(), self._graph())
+        return text.brief(
+            self.incident, self._shared.value.alarm, self.action_help(), self._graph()
+        )
 
     def _opening_fields(self) -> Json:
-        return {"graph": self._graph(), "figures": [dict(each) for each in self._report.figures]}
+        figures = self._shared.value.report.figures
+        return {"graph": self._graph(), "figures": [dict(each) for each in figures]}
 
     def _fields(self) -> Json:
         facts = dict(self._facts)
@@ -197,7 +244,7 @@ class DbtEpisode(Episode):
             "parents": list(facts["parents"]),
             "children": list(facts["children"]),
             "visited_nodes": list(self._visited),
-            "error_log": self._error_log,
+            "error_log": self._shared.value.alarm,
             **dict.fromkeys(absent),
         }
 
@@ -210,20 +257,21 @@ class DbtEpisode(Episode):
 
     def _grade(self) -> Json:
         if self._graded is None:
-            graded = grading.grade(self.incident, self.sql)
-            first = graded["faults"][0]
-            # The fields that every pipeline's grade has, which here describe the first fault.
-            self._graded = graded | {
-                "submitted": None,
-                "root_cause": first["model"],
-                "fault_type": first["kind"],
-                "distance": None,
-                "explanation": " ".join(
-                    f"{f['model']}: {f['explanation']}" for f in graded["faults"]
-                ),
-                "path": [first["model"]],
-            }
+            self._graded = self._grade_of(self.sql, self._stopped)
         return self._graded
+
+    def _grade_of(self, sql: Mapping[str, str], stopped: Collection[str]) -> Json:
+        graded = grading.grade(self.incident, sql, stopped)
+        first = graded["faults"][0]
+        # The fields that every pipeline's grade has, which here describe the first fault.
+        return graded | {
+            "submitted": None,
+            "root_cause": first["model"],
+            "fault_type": first["kind"],
+            "distance": None,
+            "explanation": " ".join(f"{f['model']}: {f['explanation']}" for f in graded["faults"]),
+            "path": [first["model"]],
+        }
 
     def _summary(self, grade: Json) -> str:
         return grading.summary(grade)

@@ -4,14 +4,15 @@ If every model is right on right inputs, the whole project is. Judging them one 
 fault from spoiling the credit for another, and an offsetting change downstream is simply damage.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import combinations
 
+from dataops_core.clock import STOPPED_IN_GRADE
 from dataops_core.engines.duckdb import BuildError, Difference, Runaway, Table, difference, engine
 from dataops_core.engines.quoting import quote_name
-from dataops_core.errors import InvalidAction
 from dataops_core.schemas import Json
 from pipeline_debug_env.tasks.dbt.incident import Fault, Incident, diff
 from pipeline_debug_env.tasks.dbt.play.limits import GRADING_SECONDS
@@ -20,8 +21,11 @@ from pipeline_debug_env.tasks.dbt.warehouse import Warehouse
 UNSEEN = "on rows that you have not seen"
 
 _FAILS = "it does not build"
-_RUNS_AWAY = "it needs too much time or memory"
-_NO_ROWS = (_FAILS, _RUNS_AWAY)
+_RUNS_AWAY = "given right inputs, it needs too much time or memory"
+
+
+class _Stopped(Exception):
+    """A limit stopped a statement in the grade of this model."""
 
 
 @dataclass(frozen=True)
@@ -33,29 +37,51 @@ class _Run:
     problem: Difference | None
 
 
-def grade(incident: Incident, current: Mapping[str, str]) -> Json:
-    """`current` has the SQL of each model that is faulty or was edited."""
+def grade(incident: Incident, current: Mapping[str, str], stopped: Collection[str] = ()) -> Json:
+    """`current` has the SQL of each model that is faulty or was edited.
+
+    A model that meets a limit is damaged, and the grade starts again without running it. So the
+    same `stopped` models give the same grade on any machine.
+    """
+    while True:
+        try:
+            return _grade(incident, current, stopped)
+        except _Stopped as error:
+            stopped = {*stopped, str(error)}
+
+
+def stopped_models(grade: Json) -> list[str]:
+    return [each["model"] for each in grade["damaged"] if each["reason"] == _RUNS_AWAY]
+
+
+@contextmanager
+def _grading(model: str) -> Iterator[None]:
+    try:
+        yield
+    except Runaway:
+        raise _Stopped(model) from None
+
+
+def _grade(incident: Incident, current: Mapping[str, str], stopped: Collection[str]) -> Json:
     planted = incident.faulty_sql()
     edited = {model: sql for model, sql in current.items() if sql != planted.get(model)}
     runs: dict[str, list[_Run]] = {}
     for number in range(len(incident.loads) if edited else 0):
-        for model, run in _runs(incident, incident.healthy(number), edited).items():
+        for model, run in _runs(incident, incident.healthy(number), edited, stopped).items():
             runs.setdefault(model, []).append(run)
     problems = {model: _reason(each) for model, each in runs.items()}
-    mended = [
-        fault
-        for model in planted
-        if model in edited
-        for fault in _mended(incident, model, runs[model])
-    ]
-    # What is still wrong in a model with a mended fault is just its other faults' doing.
-    explained = {fault.model for fault in mended}
-    damaged = [
-        {"model": model, "reason": reason}
-        for model, reason in sorted(problems.items())
-        if reason and model not in explained
-        if model not in planted or _is_worse(planted[model], model, runs[model])
-    ]
+    problems |= {model: _RUNS_AWAY for model in stopped if model in incident.pack.sql}
+    mended, damaged = [], []
+    for model, reason in sorted(problems.items()):
+        if model in stopped:
+            damaged.append({"model": model, "reason": reason})
+            continue
+        with _grading(model):
+            own = _mended(incident, model, runs[model]) if model in edited else []
+            mended += own
+            # What is still wrong in a model with a mended fault is just its other faults' doing.
+            if reason and not own and _is_worse(planted.get(model), model, runs[model]):
+                damaged.append({"model": model, "reason": reason})
     faults = []
     for fault in incident.faults:
         reason = problems.get(fault.model) if fault.model in edited else "it was not edited"
@@ -74,7 +100,9 @@ def grade(incident: Incident, current: Mapping[str, str]) -> Json:
     return {"score": outcome, "outcome": outcome, "faults": faults, "damaged": damaged}
 
 
-def _runs(incident: Incident, healthy: Warehouse, edited: Mapping[str, str]) -> dict[str, _Run]:
+def _runs(
+    incident: Incident, healthy: Warehouse, edited: Mapping[str, str], stopped: Collection[str]
+) -> dict[str, _Run]:
     """The edited models, and any that reads a right one whose columns are not quite the same."""
     project = healthy.with_sql(edited)
     reshaped: dict[str, Table] = {}
@@ -82,16 +110,17 @@ def _runs(incident: Incident, healthy: Warehouse, edited: Mapping[str, str]) -> 
     order = TopologicalSorter({model: project.parents(model) for model in project.sql})
     for model in order.static_order():
         parents = project.parents(model)
-        if model not in edited and reshaped.keys().isdisjoint(parents):
+        if model in stopped or (model not in edited and reshaped.keys().isdisjoint(parents)):
             continue
         inputs = {name: reshaped.get(name) or healthy[name] for name in parents}
         table = Table.query(project.sql[model], inputs)
         table = table.as_hidden() if healthy[model].hidden else table
-        problem = _problem(healthy[model], table)
-        if incident.pack.nodes[model].read_only:
-            problem = problem if _fails(table) else None
-        elif not problem and _columns(table) != _columns(healthy[model]):
-            reshaped[model] = table
+        with _grading(model):
+            problem = _problem(healthy[model], table)
+            if incident.pack.nodes[model].read_only:
+                problem = problem if _fails(table) else None
+            elif not problem and _columns(table) != _columns(healthy[model]):
+                reshaped[model] = table
         runs[model] = _Run(healthy, table, problem)
     return runs
 
@@ -106,8 +135,6 @@ def _problem(expected: Table, actual: Table) -> Difference | None:
     except BuildError:
         # DuckDB's message could quote a hidden row.
         return Difference(_FAILS, everything)
-    except Runaway:
-        return Difference(_RUNS_AWAY, everything)
 
 
 def _reason(runs: Sequence[_Run]) -> str | None:
@@ -124,7 +151,7 @@ def _mended(incident: Incident, model: str, runs: Sequence[_Run]) -> list[Fault]
     faults = [fault for fault in incident.faults if fault.model == model]
     if not any(run.problem for run in runs):
         return faults
-    if len(faults) == 1 or any(run.problem and run.problem.reason in _NO_ROWS for run in runs):
+    if len(faults) <= 1 or any(run.problem and run.problem.reason == _FAILS for run in runs):
         return []
     for count in range(len(faults)):
         for mended in combinations(faults, count):
@@ -158,12 +185,14 @@ def _mended_in_other_columns(
 def _gives_the_same(sql: str, run: _Run) -> bool:
     try:
         return _problem(run.healthy.query(sql), run.table) is None
-    except InvalidAction:
+    except BuildError:
         return False
 
 
-def _is_worse(planted: str, model: str, runs: Sequence[_Run]) -> bool:
-    """Whether a faulty model now has a wrong column that its faults had left alone."""
+def _is_worse(planted: str | None, model: str, runs: Sequence[_Run]) -> bool:
+    """Whether a wrong model has a wrong column that its faults, if any, had left alone."""
+    if planted is None:
+        return True
     spoiled = _spoiled(planted, model, runs)
     return any(run.problem and not run.problem.columns <= spoiled for run in runs)
 
@@ -177,7 +206,7 @@ def _spoiled(sql: str, model: str, runs: Sequence[_Run]) -> set[str]:
 def _fails(table: Table) -> bool:
     try:
         engine().shape(table)
-    except InvalidAction:
+    except BuildError:
         return True
     return False
 
@@ -195,4 +224,5 @@ def summary(grade: Json) -> str:
         if not fault["mended"]
     ]
     parts += [f"Damaged: {each['model']}: {each['reason']}" for each in grade["damaged"]]
-    return " | ".join(parts)
+    stopped = ", ".join(stopped_models(grade))
+    return " | ".join(parts) + (stopped and STOPPED_IN_GRADE + stopped)

@@ -9,7 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from dataops_core.engines.duckdb import BuildError, Results, Runaway, Shape, Table, limits
+from dataops_core import clock
+from dataops_core.engines.duckdb import (
+    Account,
+    BuildError,
+    Results,
+    Runaway,
+    Shape,
+    Table,
+    charged_to,
+    limits,
+)
 from dataops_core.engines.duckdb.engine import Engine
 from dataops_core.engines.results import RowLimit
 
@@ -111,7 +121,7 @@ def test_bytes_that_are_not_parquet_fail_without_naming_our_file(engine, tmp_pat
     ],
 )
 def test_a_slow_statement_is_stopped(engine, sql):
-    with engine.time_limit(0.1), pytest.raises(Runaway, match="takes too long"):
+    with engine.time_limit(0.1), pytest.raises(Runaway, match=clock.TimedOut.CAUSE):
         engine.shape(over(sql))
     assert total(engine) == 4950
 
@@ -121,8 +131,9 @@ def test_a_slow_statement_is_stopped(engine, sql):
     "sql", ["select len(range(2000000000))", "select len(repeat('ab', 2000000000))"]
 )
 def test_a_greedy_statement_is_stopped(engine, sql):
-    with pytest.raises(Runaway, match="more than 1,024 MiB"):
+    with pytest.raises(Runaway, match="more than 1,024 MiB") as error:
         engine.select(over(sql))
+    assert clock.is_interruption(str(error.value))
     assert total(engine) == 4950
 
 
@@ -137,18 +148,17 @@ def test_a_spent_time_limit_stops_new_work_and_not_a_rebuild(engine):
     assert engine.shape(over("from t", doubled)) == Shape({"n": "BIGINT"}, 100)
 
 
-@pytest.mark.parametrize("cached_tables", [0, 1000])
-def test_a_killed_process_loses_nothing(engine, monkeypatch, cached_tables):
-    monkeypatch.setattr(limits, "CACHED_TABLES", cached_tables)
+@pytest.mark.parametrize("cached_bytes", [0, 10**6])
+def test_a_killed_process_loses_nothing(engine, monkeypatch, cached_bytes):
+    monkeypatch.setattr(limits, "CACHED_BYTES", cached_bytes)
     doubled = over("select n * 2 as n from t", Table.stored(engine.parquet(NUMBERS)))
     assert total(engine, doubled) == 9900
     process_of(engine).kill()
     assert total(engine, doubled) == 9900
 
 
-@pytest.mark.parametrize("limit", ["CACHED_TABLES", "CACHED_CELLS"])
-def test_eviction_changes_no_answer(engine, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 1)
+def test_eviction_changes_no_answer(engine, monkeypatch):
+    monkeypatch.setattr(limits, "CACHED_BYTES", 10_000)
     steps = [over(f"select n + {step} as n from t") for step in range(3)]
     diamond = Table.query(
         "from a union all from b union all from c", dict(zip("abc", steps, strict=True))
@@ -160,6 +170,34 @@ def test_eviction_changes_no_answer(engine, monkeypatch, limit):
     engine.select(Table.query("select 1", {}))
     ((stored,),) = engine._call(False, "run", "select count(*) from duckdb_tables()")
     assert stored == len(engine._held) <= 1
+
+
+def test_an_account_has_the_tables_built_for_it_while_they_are_held(engine, monkeypatch):
+    first, second = Account(), Account()
+    wide = over("select n, n + 1 as m from t")
+    for account, table in ((first, NUMBERS), (second, wide), (first, wide)):
+        with charged_to(account):
+            engine.shape(table)
+    assert second.bytes == 2 * first.bytes > 0
+    monkeypatch.setattr(limits, "CACHED_BYTES", second.bytes)
+    engine.select(over("from t", wide))
+    assert (first.bytes, second.bytes) == (0, limits.CACHED_BYTES)
+    engine.close()
+    assert second.bytes == 0
+
+
+def test_a_replay_has_far_longer(engine):
+    with clock.replaying(), engine.time_limit(1):
+        assert engine._seconds_left >= 10
+
+
+def test_statements_parsed_together_get_their_own_answers(engine):
+    engine.parse(["from a, b", "drop table a", "from c"])
+    engine.close()
+    assert (engine.references("from a, b"), engine.references("from c")) == (("a", "b"), ("c",))
+    assert engine._worker is None
+    with pytest.raises(BuildError, match="one SELECT"):
+        engine.references("drop table a")
 
 
 def test_remembered_results_are_bounded(engine, monkeypatch):
@@ -181,7 +219,7 @@ def test_recorded_results_spare_another_engine_the_build(engine):
 
 
 def test_threads_each_get_their_own_answer(engine, monkeypatch):
-    monkeypatch.setattr(limits, "CACHED_TABLES", 3)
+    monkeypatch.setattr(limits, "CACHED_BYTES", 20_000)
 
     def shifted(step):
         return total(engine, over(f"select n + {step} as n from t"))

@@ -70,7 +70,7 @@ def test_a_grade_that_skips_a_column_fails(monkeypatch):
 def test_a_grade_that_compares_only_the_final_models_fails(monkeypatch):
     real = grading.grade
 
-    def by_final_models(incident, current):
+    def by_final_models(incident, current, stopped):
         loads = (incident.healthy(0), incident.healthy(1))
         finals = [(load, name) for load in loads for name in ("revenue", "customers")]
         wrong = any(difference(load[name], load.with_sql(current)[name]) for load, name in finals)

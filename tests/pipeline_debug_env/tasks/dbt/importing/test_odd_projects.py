@@ -95,7 +95,7 @@ def test_a_model_too_slow_to_edit_is_left_out(tmp_path, monkeypatch):
     monkeypatch.setattr(replay, "_MODEL_SECONDS", 0.3)
     endless = "with recursive r(n) as (select 1 union all select n + 1 from r) select max(n) from r"
     report, _ = imported(tmp_path, models={**TOTALS, "slow": (endless, "select 1")})
-    assert report.models_left_out["slow"].endswith("it takes too long.")
+    assert report.models_left_out["slow"].endswith("it took too long.")
 
 
 def test_a_model_that_sqlglot_cannot_follow_still_gets_faults(tmp_path, monkeypatch):

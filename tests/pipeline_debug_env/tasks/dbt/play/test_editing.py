@@ -121,7 +121,7 @@ def test_a_runaway_model_is_refused_and_play_goes_on(monkeypatch):
     player = Player("sum")
     with monkeypatch.context() as patched:
         patched.setattr(limits, "STATEMENT_SECONDS", 0.1)
-        assert "It was stopped" in player.refused("edit_model", node="revenue", sql=ENDLESS)
+        assert "took too long" in player.refused("edit_model", node="revenue", sql=ENDLESS)
     player.edit("revenue")
     assert player.grade()["outcome"] == 1
 
@@ -132,7 +132,7 @@ def test_an_edit_that_makes_a_child_run_away_is_refused(monkeypatch):
     player.edit("revenue", f"with recursive n(i) as ({counting}) select max(i) from n")
     monkeypatch.setattr(limits, "REBUILD_SECONDS", 0.1)
     message = player.refused("edit_model", node="stg_orders", old="/ 10", new="* 1e15")
-    assert "It was stopped" in message
+    assert "took too long" in message
 
 
 def test_the_limit_on_an_edit_does_not_pay_for_its_inputs(monkeypatch):

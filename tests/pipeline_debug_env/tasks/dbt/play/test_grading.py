@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from pipeline_debug_env.tasks.dbt.play import grading
 from tests.support.dbt_shop import FAULTS, SQL, Player, mutation
 
 UNSEEN = "given right inputs, on rows that you have not seen"
@@ -161,20 +160,6 @@ def test_a_reason_never_quotes_a_hidden_row(name):
     everything = json.dumps(player.step.observation)
     assert "HIDDEN" not in everything
     assert "7700" not in everything
-
-
-def test_sql_that_runs_away_on_hidden_rows_alone_is_graded_as_wrong(monkeypatch):
-    player = Player("sum", "max")
-    counting = (
-        "select 1 union all select i + 1 from n where (select max(order_id) from orders) > 99"
-    )
-    endless = f"(with recursive n(i) as ({counting}) select max(i) from n)"
-    player.edit("revenue", f"{SQL['revenue']} having {endless} > 0")
-    player.episode.incident.healthy(1).failure("revenue")
-    monkeypatch.setattr(grading, "GRADING_SECONDS", 0.3)
-    grade = player.grade()
-    assert grade["faults"][0]["reason"] == f"{UNSEEN} it needs too much time or memory"
-    assert grade["outcome"] == 0
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_a_runaway_query_is_invalid_and_play_goes_on(monkeypatch):
     player = Player("unit")
     with monkeypatch.context() as patched:
         patched.setattr(limits, "STATEMENT_SECONDS", 0.1)
-        assert "It was stopped" in player.refused("run_query", sql=ENDLESS)
+        assert "took too long" in player.refused("run_query", sql=ENDLESS)
     assert player.rows("select count(*) from orders") == [[6]]
 
 

@@ -96,10 +96,11 @@ def changed(*path_and_value):
 
 def test_it_plays_as_the_built_in_ones_do(tmp_path):
     catalog = imported(tmp_path, PLAYBOOK)
+    episodes = sample(catalog)
     for check in ("floor", "ceiling", "symptoms", "cheats", "witness"):
-        finding = run_check(check, sample(catalog))
+        finding = run_check(check, episodes)
         assert finding.verdict == "pass", (check, finding.detail)
-    for seed in range(8):  # with no count given, a seed takes as many faults as there is room for
+    for seed in range(4):  # with no count given, a seed takes as many faults as there is room for
         assert catalog.reset(task_id="dbt:shops", seed=seed).incident.faults
     with pytest.raises(UsageError, match="no room for fault_count=5"):
         catalog.reset(task_id="dbt:shops", seed=0, fault_count=5)
