@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         DataCleaningObservation,
         DataCleaningState,
     )
+    from data_cleaning_env.tasks.dataset.tasks import dataset_task
     from data_cleaning_env.tasks.table.tasks import table_task
 else:
     __getattr__ = lazy_exports(
@@ -22,6 +23,7 @@ else:
             "DataCleaningEnvironment": "environment",
             "DataCleaningObservation": "models",
             "DataCleaningState": "models",
+            "dataset_task": "tasks.dataset.tasks",
             "table_task": "tables",
         },
     )
@@ -32,5 +34,6 @@ __all__ = [
     "DataCleaningEnvironment",
     "DataCleaningObservation",
     "DataCleaningState",
+    "dataset_task",
     "table_task",
 ]

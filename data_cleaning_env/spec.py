@@ -6,6 +6,7 @@ from data_cleaning_env.schemas import (
     CleaningObservationFields,
     CleaningStateFields,
 )
+from data_cleaning_env.tasks.dataset.family import FAMILY as DATASET
 from data_cleaning_env.tasks.factory import ENVIRONMENT
 from data_cleaning_env.tasks.generated.family import FAMILY as GENERATED
 from data_cleaning_env.tasks.merge.family import FAMILY as MERGE
@@ -18,7 +19,7 @@ SPEC = EnvironmentSpec.of(
     name=ENVIRONMENT,
     title="Data cleaning",
     description="Repair a dirty table, and leave its good data alone.",
-    families=(STARTERS, GENERATED, TABLE, MERGE, RECONCILE),
+    families=(STARTERS, GENERATED, TABLE, MERGE, RECONCILE, DATASET),
     action_model=CleaningActionFields,
     observation_model=CleaningObservationFields,
     state_model=CleaningStateFields,

@@ -52,6 +52,7 @@ class Task:
         fields: Its table's columns, where they are the same in every episode.
         fingerprint: For a task built from users' files, a digest of them: a log replays only on the
             same data.
+        report: What was found in those files and what was left out, for their owner.
     """
 
     id: str
@@ -69,6 +70,7 @@ class Task:
     starter: bool = False
     fields: tuple[str, ...] | None = None
     fingerprint: str | None = None
+    report: str = ""
 
     @property
     def versioned_id(self) -> str:

@@ -4,6 +4,8 @@ A field of `FileFlags` is a flag of every command, a server setting with its `DA
 and a key of an Inspect task's `files`. A new kind of file needs a field, and a part in `tasks`.
 """
 
+import multiprocessing
+import sys
 from typing import Annotated, Any
 
 import orjson
@@ -37,19 +39,35 @@ class FileFlags(BaseModel):
         "Add the task table:NAME from your files. With NAME=CLEAN, seeded dirt is injected.",
     )
     notes: Words = _flag("table", "NAME=FILE", "The data dictionary of a --table.")
+    dataset: Words = _flag(
+        "dataset",
+        "NAME=PATH",
+        "Add the task dataset:NAME from clean related tables, in a folder or a SQLite file.",
+    )
     dbt: Words = _flag("dbt", "NAME=PACK", "Add the task dbt:NAME from a pack of import-dbt.")
 
     def tasks(self) -> tuple[Task, ...]:
-        """Reads the files. A reader is imported only if it is needed, since that is slow."""
+        """Reads the files, and tells what was found in them.
+
+        A reader is imported only if it is needed, since that is slow.
+        """
         tasks: list[Task] = []
         if self.table or self.notes:
             from data_cleaning_env.tasks.table.tasks import table_tasks
 
             tasks += table_tasks(self.table, self.notes)
+        if self.dataset:
+            from data_cleaning_env.tasks.dataset.tasks import dataset_tasks
+
+            tasks += dataset_tasks(self.dataset)
         if self.dbt:
             from pipeline_debug_env.tasks.dbt.tasks import dbt_tasks
 
             tasks += dbt_tasks(self.dbt)
+        # Each process of a server reads the files again, and once is enough to say it.
+        if multiprocessing.parent_process() is None:
+            for task in (each for each in tasks if each.report):
+                print(f"{task.id}\n{task.report}\n", file=sys.stderr)
         return tuple(tasks)
 
 

@@ -16,6 +16,7 @@ RUNNABLE = [
     "README.md",
     "docs/api.md",
     "docs/data-cleaning.md",
+    "docs/datasets.md",
     "docs/pipeline-debugging.md",
     "docs/sql.md",
 ]

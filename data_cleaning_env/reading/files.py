@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from data_cleaning_env.reading.delimited import read_delimited
 from data_cleaning_env.reading.json_lines import read_json
 from data_cleaning_env.reading.limits import MOST_FILE_BYTES, check_shape, past_limit
-from data_cleaning_env.reading.sheet import Sheet
+from data_cleaning_env.reading.sheet import NoRecords, Sheet
 from dataops_core.errors import UsageError
 
 
@@ -46,11 +46,14 @@ _MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
 def read_table(source: Source) -> Sheet:
     """The format is told from the content, so a wrong extension does no harm."""
     if not isinstance(source, str | os.PathLike):
-        with _naming_the_file("the DataFrame"):
+        with naming_the_file("the DataFrame"):
             return _read_frame(source)
     path = Path(source)
-    data, suffix = _read_bytes(path), path.suffix.lower()
-    with _naming_the_file(path.name):
+    return parse_table(read_bytes(path), path.name, path.suffix.lower())
+
+
+def parse_table(data: bytes, name: str, suffix: str) -> Sheet:
+    with naming_the_file(name):
         if data.startswith(b"PK\3\4"):
             # Imported here because openpyxl takes a while to load, and few need it.
             from data_cleaning_env.reading.workbook import read_workbook
@@ -66,20 +69,22 @@ def read_table(source: Source) -> Sheet:
 
 def read_notes(source: FilePath) -> str:
     path = Path(source)
-    data = _read_bytes(path)
-    with _naming_the_file(path.name):
+    data = read_bytes(path)
+    with naming_the_file(path.name):
         return _decoded(data).strip()
 
 
 @contextmanager
-def _naming_the_file(name: str) -> Iterator[None]:
+def naming_the_file(name: str) -> Iterator[None]:
     try:
         yield
+    except NoRecords as error:
+        raise NoRecords(f"Cannot use {name}: {error}") from None
     except UsageError as error:
         raise UsageError(f"Cannot use {name}: {error}") from None
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.expanduser().open("rb") as file:
             data = file.read(MOST_FILE_BYTES + 1)

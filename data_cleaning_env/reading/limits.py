@@ -1,5 +1,9 @@
 """How large a user's table may be."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from dataops_core.errors import UsageError
 
 MOST_ROWS = 100_000
@@ -7,6 +11,20 @@ MOST_COLUMNS = 500
 MOST_CELLS = 5_000_000
 MOST_RECORD_CHARS = 100_000
 MOST_FILE_BYTES = 100 * 2**20
+# An episode on a data set shows only a sample of a long table, so its tables may be longer.
+MOST_DATASET_ROWS = 500_000
+MOST_TABLES = 50
+
+_most_rows = ContextVar("most_rows", default=MOST_ROWS)
+
+
+@contextmanager
+def dataset_limits() -> Iterator[None]:
+    token = _most_rows.set(MOST_DATASET_ROWS)
+    try:
+        yield
+    finally:
+        _most_rows.reset(token)
 
 
 def past_limit(most: int, things: str) -> UsageError:
@@ -14,8 +32,8 @@ def past_limit(most: int, things: str) -> UsageError:
 
 
 def check_shape(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS:
-        raise past_limit(MOST_ROWS, "rows")
+    if rows > _most_rows.get():
+        raise past_limit(_most_rows.get(), "rows")
     if columns > MOST_COLUMNS:
         raise past_limit(MOST_COLUMNS, "columns")
     if rows * columns > MOST_CELLS:

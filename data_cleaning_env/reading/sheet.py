@@ -13,6 +13,10 @@ from dataops_core.errors import UsageError
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
+class NoRecords(UsageError):
+    """A table that has a header and nothing else."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     header: tuple[str, ...]
@@ -23,7 +27,7 @@ class Sheet:
 
     def __post_init__(self) -> None:
         if not self.rows or not self.header:
-            raise UsageError("it has no records. A table needs a header and a row under it.")
+            raise NoRecords("it has no records. A table needs a header and a row under it.")
         check_shape(len(self.rows), len(self.header))
         for number, row in enumerate((self.header, *self.rows)):
             text = "".join(row)

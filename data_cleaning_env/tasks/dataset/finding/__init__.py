@@ -1,0 +1,1 @@
+"""Finds the keys, references, formulas and sums that clean tables keep."""
