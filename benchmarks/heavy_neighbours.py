@@ -1,11 +1,24 @@
-"""Other sessions' 99th percentile step time while heavy work runs, against its quiet value."""
+"""Other sessions' 99th percentile step time while heavy work runs, against its quiet value.
+
+With `--release`, that checkout's server is measured instead.
+"""
 
 import asyncio
 import itertools
 import statistics
 import time
 
-from benchmarks.load import FIXES, HARD, ask, dial, frame, sessions
+from benchmarks.load import (
+    FIXES,
+    HARD,
+    ask,
+    dial,
+    frame,
+    release_flag,
+    running_release,
+    sessions,
+    wait_until_idle,
+)
 from tests.support.servers import running_server
 from tests.support.wire import RUNAWAY
 
@@ -47,14 +60,14 @@ async def keep_busy(server, messages, stop):
                 return
 
 
-async def p99_milliseconds(server, task_id, heavy):
+async def p99_milliseconds(server, task_id, heavy, seconds=SECONDS):
     times, stop = [], asyncio.Event()
     async with sessions(server, 8) as sockets:
         players = [asyncio.create_task(step_times(each, task_id, times)) for each in sockets]
         neighbours = asyncio.gather(
             *(keep_busy(server, heavy, stop) for _ in range(4 if heavy else 0))
         )
-        await asyncio.sleep(SECONDS)
+        await asyncio.sleep(seconds)
         measured = list(times)
         stop.set()
         await neighbours
@@ -65,9 +78,11 @@ async def p99_milliseconds(server, task_id, heavy):
 
 def main():
     print("| others play | heavy work | p99, ms | against quiet |\n|---|---|---|---|")
-    with running_server() as server:
-        time.sleep(3)  # the heavy workers are still starting
+    release = release_flag(__doc__)
+    with running_release(release) if release else running_server() as server:
         for task_id in PLAYERS:
+            asyncio.run(p99_milliseconds(server, task_id, [], seconds=1))  # starts the spare worker
+            wait_until_idle(server)
             quiet = asyncio.run(p99_milliseconds(server, task_id, []))
             print(f"| {task_id} | none | {quiet:.2f} | |")
             for name, heavy in HEAVY_WORK.items():

@@ -1,11 +1,17 @@
 """What the server benchmarks share: a light client, and readings of a server's processes."""
 
+import argparse
 import asyncio
 import contextlib
 import json
+import sys
+import time
+from pathlib import Path
 
 import psutil
 from websockets.asyncio.client import connect
+
+from tests.support.servers import Server, free_port
 
 HARD = "hard_full_pipeline"
 FIELDS = ("email", "phone", "city", "state", "company")
@@ -28,6 +34,20 @@ FIXES = [
     )
     for number in range(50)
 ]
+
+
+def running_release(checkout, *flags):
+    """`dataops serve` from a checkout of an earlier release."""
+    port, folder = free_port(), checkout.resolve()
+    command = [Path(sys.executable).with_name("dataops"), "serve", "--port", port, *flags]
+    return Server(command, port, {"PYTHONPATH": str(folder)}, cwd=folder)
+
+
+def release_flag(description):
+    """The checkout that `--release` names, or None."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
+    return parser.parse_args().release
 
 
 def dial(server, **options):
@@ -66,6 +86,15 @@ def tree_cpu_seconds(parent):
 
 def cpu_seconds(server):
     return tree_cpu_seconds(psutil.Process(server.process.pid))
+
+
+def wait_until_idle(server):
+    """Until no process runs or waits for a core, as one that is still starting does."""
+    quiet = 0
+    while quiet < 5:
+        time.sleep(0.05)
+        running = any(each.status() != psutil.STATUS_SLEEPING for each in _processes(server))
+        quiet = 0 if running else quiet + 1
 
 
 def memory_bytes(server):

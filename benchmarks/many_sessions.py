@@ -1,8 +1,19 @@
 """Memory per open starter episode, socket included, with 10,000 in one process."""
 
 import asyncio
+from functools import partial
 
-from benchmarks.load import FIXES, HARD, ask, dial, frame, memory_bytes
+from benchmarks.load import (
+    FIXES,
+    HARD,
+    ask,
+    dial,
+    frame,
+    memory_bytes,
+    release_flag,
+    running_release,
+    wait_until_idle,
+)
 from dataops_env.server.launch import allow_many_sockets
 from tests.support.servers import running_server
 
@@ -18,7 +29,7 @@ async def kilobytes_each(server, task_id, step):
         return socket
 
     await (await open_episode(0)).close()
-    await asyncio.sleep(3)  # the heavy workers are still starting
+    wait_until_idle(server)
     before, sockets = memory_bytes(server), []
     for start in range(0, EPISODES, AT_ONCE):
         sockets += await asyncio.gather(*map(open_episode, range(start, start + AT_ONCE)))
@@ -31,11 +42,17 @@ async def kilobytes_each(server, task_id, step):
 
 def main():
     allow_many_sockets()
-    for flag in ("--no-compression", "--compression"):
-        for task_id, step in ((HARD, FIXES[0]), ("task_3", INSPECT)):
-            with running_server("--no-web", flag) as server:
+    servers = {
+        "ours": partial(running_server, "--no-web"),
+        "ours with --compression": partial(running_server, "--no-web", "--compression"),
+    }
+    if release := release_flag(__doc__):
+        servers["the release"] = partial(running_release, release, "--no-web")
+    for task_id, step in ((HARD, FIXES[0]), ("task_3", INSPECT)):
+        for name, running in servers.items():
+            with running() as server:
                 size = asyncio.run(kilobytes_each(server, task_id, step))
-            print(f"{EPISODES:,} episodes of {task_id}, {flag}: {size:.0f} KB each")
+            print(f"{EPISODES:,} episodes of {task_id}, {name}: {size:.1f} KB each", flush=True)
 
 
 if __name__ == "__main__":

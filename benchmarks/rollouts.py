@@ -65,9 +65,13 @@ def in_new_process(function, *arguments):
 
 def digest(observation, reward, done):
     """A field that is absent equals one that is null, since later releases add fields."""
-    fields = {name: value for name, value in observation.items() if value not in (None, {})}
+    fields = _present({**observation, "grade": _present(observation.get("grade") or {})})
     text = orjson.dumps([fields, reward, done], option=orjson.OPT_SORT_KEYS)
     return hashlib.sha256(text).hexdigest()[:12]
+
+
+def _present(fields):
+    return {name: value for name, value in fields.items() if value not in (None, {})}
 
 
 class Played(NamedTuple):

@@ -10,7 +10,17 @@ import itertools
 import statistics
 import sys
 
-from benchmarks.load import FIXES, HARD, ask, cpu_seconds, frame, sessions
+from benchmarks.load import (
+    FIXES,
+    HARD,
+    ask,
+    cpu_seconds,
+    frame,
+    release_flag,
+    running_release,
+    sessions,
+    wait_until_idle,
+)
 from tests.support import stock_app
 from tests.support.servers import Server, free_port, running_server
 
@@ -56,6 +66,7 @@ async def play(socket, episodes):
 async def microseconds_per_step(server):
     async with sessions(server, SESSIONS) as sockets:
         await asyncio.gather(*(play(socket, 1) for socket in sockets))
+        wait_until_idle(server)
         before = cpu_seconds(server)
         await asyncio.gather(*(play(socket, EPISODES) for socket in sockets))
         return (cpu_seconds(server) - before) / (SESSIONS * EPISODES * len(FIXES)) * 1e6
@@ -68,6 +79,8 @@ def main():
         "dataops serve --compression": running_server("--compression"),
         "a FastAPI route that sends a constant": running_constant_server(),
     }
+    if release := release_flag(__doc__):
+        servers["the release's dataops serve"] = running_release(release)
     readings = {name: [] for name in servers}
     with contextlib.ExitStack() as stack:
         for server in servers.values():
