@@ -35,7 +35,7 @@ class Shared(Generic[ValueT]):
         self._arguments = arguments
         self._lock = threading.RLock()
         self._parts: dict[Hashable, Any] = {}
-        self._part_bytes = 0
+        self._part_bytes = self._reserved_bytes = 0
         self._value_bytes: int | None = None
 
     def part(self, name: Hashable, build: Callable[[], PartT]) -> PartT:
@@ -55,11 +55,19 @@ class Shared(Generic[ValueT]):
         part: PartT = self._parts[name]
         return part
 
+    def reserve(self, part_bytes: int) -> None:
+        """Count the parts as at least this, so that a server has room for them from the reset on.
+
+        Args:
+            part_bytes: About what they come to in ordinary play.
+        """
+        self._reserved_bytes = part_bytes
+
     def size(self) -> int:
-        """The bytes of the value and of the parts built so far."""
+        """The bytes of the value, and of the parts that are built or reserved."""
         if self._value_bytes is None or reports_memory(self.value):
             self._value_bytes = memory_of(self.value)
-        return self._value_bytes + self._part_bytes
+        return self._value_bytes + max(self._part_bytes, self._reserved_bytes)
 
     def memory_bytes(self) -> int:
         """It adds nothing to an episode that holds it: a server counts `size()` once for all."""

@@ -72,6 +72,7 @@ class CleaningEpisode(Episode):
         row_bytes = truth.packed_bytes // truth.row_count
         self._record_bytes = _FIELD_BYTES * (len(truth.columns) + 1) + row_bytes
         self._expected_bytes = self._expected(truth) if "run_sql" in setup.actions else 0
+        shared.reserve(2 * _LEAST_IMAGE_BYTES + truth.packed_bytes)  # its SQL image, and profiles
         self._show(0, _FIRST_VIEW_ROWS if "view_rows" in setup.actions else truth.row_count)
 
     def solution(self) -> list[Json]:
@@ -110,10 +111,10 @@ class CleaningEpisode(Episode):
         return _EPISODE_BYTES + max(held, self._expected_bytes)
 
     def _expected(self, truth: Truth) -> int:
-        """Its own SQL image, a fifth of its columns rewritten, a page of records and a grade."""
+        """Its own SQL image, half its columns rewritten, a page of records and a grade."""
         page = min(DEFAULT_ROWS_VIEWED, truth.row_count) * self._record_bytes
         grade = _GRADE_BYTES + _FINDING_BYTES * min(self._ledger.issues, MOST_ENTRIES)
-        return _LEAST_IMAGE_BYTES + truth.packed_bytes + page + grade
+        return _LEAST_IMAGE_BYTES + truth.packed_bytes * 13 // 10 + page + grade
 
     def _apply(self, name: str, arguments: Json) -> Effect:
         effect: Effect = getattr(self, f"_{name}")(**arguments)

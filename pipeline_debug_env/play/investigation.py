@@ -20,6 +20,8 @@ SAMPLE_ROWS = 6
 QUERY_LIMIT = RowLimit(rows=200, chars=50_000)
 # An episode's own objects, its grade included.
 _EPISODE_BYTES = 4_000
+# What a group comes to share: each node's facts and history, and a repair's usual three trials.
+_PART_BYTES_PER_NODE, _TRIAL_SNAPSHOTS = 3_000, 3.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,8 @@ class Investigation(PipelineEpisode):
         self.snapshot = case.snapshot
         self.repair = case.repair
         self._shared = shared
+        trials = 0 if case.repair is None else _TRIAL_SNAPSHOTS * len(case.snapshot.image)
+        shared.reserve(int(_PART_BYTES_PER_NODE * len(case.incident.pipeline) + trials))
 
     def memory_bytes(self) -> int:
         return _EPISODE_BYTES

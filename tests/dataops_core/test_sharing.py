@@ -115,6 +115,16 @@ def test_a_part_is_built_once_counted_and_left_out_of_a_pickle():
     assert copy.value == shared.value and copy.part("history", lambda: "again") == "again"
 
 
+def test_parts_count_as_what_is_reserved_until_they_are_more():
+    shared = share(prepared(), build)
+    before = shared.size()
+    shared.reserve(15_000)
+    first = shared.part("first", lambda: bytes(10_000))
+    assert shared.size() == before + 15_000
+    shared.part("second", lambda: bytes(10_000))
+    assert shared.size() == before + 2 * sys.getsizeof(first)
+
+
 def test_memory_counts_each_object_once_and_believes_a_report():
     text = "x" * 10_000
     holder = [text, {"y" * 10_000: text}, Reported(50_000), share(prepared(), Reported, 10**6), sys]

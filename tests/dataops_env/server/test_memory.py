@@ -10,7 +10,7 @@ from dataops_env.server.sessions.memory import BASE_BYTES
 from dataops_env.server.workers.pool import WorkerPool
 from tests.support.gated_family import RESERVED_BYTES, SHARED_BYTES, act
 from tests.support.hosted import Host, text
-from tests.support.wire import FIX_EMAIL
+from tests.support.wire import FIX_EMAIL, SUBMIT
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +75,25 @@ def test_only_growth_past_the_reservation_is_refused_and_it_changes_nothing(run)
         assert await player.play(larger) == "fits query larger"
 
     run(scenario, "3MB")
+
+
+def test_on_a_full_server_every_admitted_episode_can_be_played_and_its_end_makes_room(run):
+    async def scenario(host):
+        players = await filled(host, task_id="clean_medium")
+        assert len(players) > 4
+        for player in players:
+            view = (await player.step({"action_type": "view_rows", "limit": 50})).step()
+            a, b = view.observation["columns"][1:3]
+            for sql in (
+                f"SELECT count(*) FROM records -- {'x' * 2000}",
+                f"UPDATE records SET {a} = upper({a}), {b} = trim({b})",
+            ):
+                assert not (await player.step({"action_type": "run_sql", "sql": sql})).invalid
+        for player in players[:5]:
+            await player.step(SUBMIT)
+        await host.start(task_id="clean_medium", seed=99)
+
+    run(scenario, "4MiB")
 
 
 def test_sql_cannot_grow_an_episode_past_the_limit(run):
