@@ -21,6 +21,8 @@ def memory_of(*values: object) -> int:
     only way to count memory outside Python, such as an open database's. The rest takes about
     0.3 microseconds an object.
     """
+    if len(values) == 1 and reports_memory(values[0]):  # a server asks this at each heavy step
+        return int(values[0].memory_bytes())  # type: ignore[attr-defined]
     total = 0
     seen: set[int] = set()
     level = list(values)

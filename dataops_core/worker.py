@@ -6,11 +6,14 @@ good when one process dies, and imports the caller's main module again.
 
 import errno
 import faulthandler
+import math
 import os
 import pickle
 import signal
+import struct
 import subprocess
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from typing import IO, Any, TypeVar
@@ -20,8 +23,9 @@ from dataops_core.errors import UsageError
 ResultT = TypeVar("ResultT")
 
 JOB_TIMEOUT_SECONDS = 240
-# Each message begins with its length.
-HEADER_BYTES = 8
+# Each message begins with its length and a time. A call's is the `time.monotonic()` after which it
+# is not to start, and then its answer is empty. An answer's is the seconds that the call took.
+HEADER = struct.Struct("<Qd")
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
@@ -35,6 +39,10 @@ def is_disk_full(error: Exception) -> bool:
 
 def encode_call(function: Callable[..., object], *arguments: Any) -> bytes:
     return _encoded((function, arguments))
+
+
+def framed(message: bytes, seconds: float = math.inf) -> bytes:
+    return HEADER.pack(len(message), seconds) + message
 
 
 def decode_answer(answer: bytes) -> Any:
@@ -59,8 +67,8 @@ class Worker:
         """Takes what `encode_call` gave, and gives what `decode_answer` takes."""
         calls, answers = self.pipes()
         try:
-            _write(calls, call)
-            return _read(answers)
+            _write(calls, framed(call))
+            return _read(answers)[0]
         except (OSError, EOFError):
             self.stop()
             raise WorkerDied from None
@@ -91,7 +99,10 @@ def serve() -> None:
         faulthandler.register(signal.SIGALRM, chain=True)  # says where it was, and then ends
     try:
         while True:
-            _write(answers, _run(_read(calls)))
+            call, deadline = _read(calls)
+            started = time.monotonic()
+            answer = _run(call) if started < deadline else b""
+            _write(answers, framed(answer, time.monotonic() - started))
     except (EOFError, BrokenPipeError):
         os._exit(0)
 
@@ -118,8 +129,7 @@ def _set_alarm(seconds: int) -> None:
 
 
 def _encoded(value: object) -> bytes:
-    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    return len(data).to_bytes(HEADER_BYTES) + data
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
 def _write(pipe: IO[bytes], message: bytes) -> None:
@@ -127,9 +137,13 @@ def _write(pipe: IO[bytes], message: bytes) -> None:
     pipe.flush()
 
 
-def _read(pipe: IO[bytes]) -> bytes:
-    size = int.from_bytes(pipe.read(HEADER_BYTES))
-    message = pipe.read(size)
-    if not message or len(message) < size:
+def _read(pipe: IO[bytes]) -> tuple[bytes, float]:
+    size, seconds = HEADER.unpack(_read_exactly(pipe, HEADER.size))
+    return _read_exactly(pipe, size), seconds
+
+
+def _read_exactly(pipe: IO[bytes], size: int) -> bytes:
+    data = pipe.read(size)
+    if len(data) < size:
         raise EOFError
-    return message
+    return data

@@ -51,7 +51,7 @@ class WorkerGame:
         self._actions: list[bytes] = []
         self._action_bytes = self._reserved = 0
         self._replay_seconds = 0.0
-        self._state: Json = {}
+        self._state = b"{}"
         self._later_answer: Answer | None = None
 
     async def start(self) -> Answer:
@@ -93,7 +93,8 @@ class WorkerGame:
         return result
 
     def state(self) -> Json:
-        return dict(self._state)
+        state: Json = orjson.loads(self._state)
+        return state
 
     def close(self) -> None:
         """Has the worker close its copy, without waiting for it."""
@@ -104,13 +105,14 @@ class WorkerGame:
         spec = named_action(action, self.setup.actions)
         name, heavy = ("invalid", False) if spec is None else (spec.name, spec.heavy)
         call = jobs.step, stored, heavy, replaying
-        return _replayed(await self._retried(heavy, self._on_copy, name, heavy, *call)), heavy
+        packed = await self._retried(heavy, self._on_copy, name, heavy, *call)
+        return Played.unpack(_replayed(packed)), heavy
 
     def _record(self, stored: bytes, played: Played) -> Answer:
         self._state, self.done = played.state, played.answer.done
-        if played.later_answer is not None:
-            self._later_answer, self._actions = played.later_answer, []
-            self.size = BASE_BYTES + len(played.later_answer.json)
+        if played.later_json is not None:
+            self._later_answer = Answer(played.later_json, played.answer.outcome, False, False)
+            self._actions, self.size = [], BASE_BYTES + len(played.later_json)
             self._leave(has_copy=False)
             return played.answer
         self._actions.append(stored)
@@ -164,10 +166,9 @@ class WorkerGame:
             _pickled_tasks[self._task] = next(_keys), pickle.dumps(self._task)
         task_key, pickled = _pickled_tasks[self._task]
         call = jobs.start, replace(self.setup, actions={}), self._close_at_end, task_key
-        played: Played | None = await self._call(name, heavy, *call, None)
+        packed = await self._call(name, heavy, *call, None)
         # A kind of its own gets the next turn, before all the other resets find the task missing.
-        played = played or await self._call("load", heavy, *call, pickled)
-        assert played is not None
+        played = Played.unpack(packed or await self._call("load", heavy, *call, pickled))
         if (group := self.group) is not None:
             group.build_seconds = max(group.build_seconds or 0.0, played.seconds)
             group.shared_bytes = max(group.shared_bytes, played.shared_bytes)

@@ -7,8 +7,9 @@ from typing import Any
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
+from websockets.protocol import State
 
-from dataops_env.server.transports.websocket import ANSWERING, END_SESSION, SHUTTING_DOWN
+from dataops_env.server.transports.websocket import ANSWERING, END_SESSION, SHUTTING_DOWN, UTF8
 
 # At shutdown, a client that has moved no byte for this long is dropped.
 _STALL_SECONDS = 2.0
@@ -31,6 +32,11 @@ class EpisodeProtocol(WebSocketsSansIOProtocol):
         if self.config.ws_per_message_deflate:
             self.conn.available_extensions = [_COMPRESSION]
 
+    async def run_asgi(self) -> None:
+        scope: Any = self.scope
+        scope[UTF8] = True
+        await super().run_asgi()
+
     def send_receive_event_to_app(self) -> None:
         """uvicorn would stop reading here, and so miss that a client said "close" and left."""
         is_short = len(self.frames) == 1 and len(self.frames[0]) <= _BYTES_AHEAD
@@ -40,6 +46,25 @@ class EpisodeProtocol(WebSocketsSansIOProtocol):
         super().send_receive_event_to_app()
         if read_on:
             self.read_paused = False
+
+    async def send(self, message: Any) -> None:
+        """Writes an answer only after the others that are ready have been made.
+
+        A write may hand the core to a client on this machine, and all that follows it runs cold.
+        """
+        is_open = self.conn.state is State.OPEN and not self.disconnected
+        if UTF8 not in message:
+            await super().send(message)
+        elif is_open and self.writable.is_set() and self.queue.empty():
+            self.conn.send_text(message[UTF8])
+            self.loop.call_soon(self._flush)
+        else:
+            await super().send({"type": "websocket.send", "text": message[UTF8].decode()})
+
+    def _flush(self) -> None:
+        """Whatever uvicorn has written meanwhile, such as a close, took the answer with it."""
+        if (data := self.conn.data_to_send()) and not self.transport.is_closing():
+            self.transport.writelines(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)

@@ -22,6 +22,8 @@ ANSWERING = "dataops.answering"
 SHUTTING_DOWN = "dataops.shutting_down"
 # A function that ends the session, and cancels the job that it waits for.
 END_SESSION = "dataops.end_session"
+# Present if a message may have its text as bytes under this key, which saves decoding each answer.
+UTF8 = "dataops.utf8"
 
 _NORMAL, _GOING_AWAY, _RESTARTING, _TRY_LATER = 1000, 1001, 1012, 1013
 
@@ -63,7 +65,7 @@ class EpisodeSocket:
         except TimeoutError:
             return _GOING_AWAY, "The session was idle for too long."
         except Refusal as refusal:
-            await send(_frame(self._error(refusal)))
+            await send(_message(orjson.dumps(self._error(refusal)), scope))
             return _TRY_LATER if refusal.status == 429 else _NORMAL, refusal.code
 
     def _catalog_for(self, scope: Scope) -> Catalog:
@@ -89,15 +91,15 @@ class EpisodeSocket:
             try:
                 frame = await self._answer(session, catalog, event.get("text"))
             except Exception as error:
-                frame = _frame(self._error(error))
+                frame = orjson.dumps(self._error(error))
             session.used_at = time.monotonic()
             if frame is None:
                 return _NORMAL, ""
-            await send(frame)
+            await send(_message(frame, scope))
             del event, frame  # an idle session should not hold its last messages
         return _RESTARTING, "The server is shutting down."
 
-    async def _answer(self, session: Session, catalog: Catalog, text: str | None) -> Message | None:
+    async def _answer(self, session: Session, catalog: Catalog, text: str | None) -> bytes | None:
         if text is None:
             raise Refusal(400, "INVALID_JSON", "Send JSON in a text frame, not a binary one.")
         if len(text) > self._max_frame:
@@ -122,7 +124,7 @@ class EpisodeSocket:
             opening = await service.sessions.reset(session, catalog, setup)
             service.metrics.reset(setup.task_id)
             return _observation(opening)
-        return _frame({"type": kind, "data": await self._describe(kind, session, catalog)})
+        return orjson.dumps({"type": kind, "data": await self._describe(kind, session, catalog)})
 
     async def _describe(self, kind: object, session: Session, catalog: Catalog) -> Json:
         match kind:
@@ -151,10 +153,11 @@ def _refuse_stray_keys(reset: Json) -> None:
             raise Refusal.invalid(f'A reset\'s arguments, such as {shown(key)}, go in "data".')
 
 
-def _observation(answer: wire.Answer) -> Message:
-    text = f'{{"type":"observation","data":{answer.json.decode()}}}'
-    return {"type": "websocket.send", "text": text}
+def _observation(answer: wire.Answer) -> bytes:
+    return b'{"type":"observation","data":%b}' % answer.json
 
 
-def _frame(message: Json) -> Message:
-    return {"type": "websocket.send", "text": orjson.dumps(message).decode()}
+def _message(frame: bytes, scope: Scope) -> Message:
+    if UTF8 in scope:
+        return {"type": "websocket.send", UTF8: frame}
+    return {"type": "websocket.send", "text": frame.decode()}

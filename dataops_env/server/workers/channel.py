@@ -1,39 +1,54 @@
-"""Calls to one worker process, one at a time, that do not block the event loop."""
+"""The pipes to one worker process, used without blocking the event loop."""
 
 import asyncio
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from dataops_core.worker import HEADER_BYTES, Worker, WorkerDied
+from dataops_core.worker import HEADER, Worker, WorkerDied
 
-# All that a pipe holds on Linux.
-_READ_BYTES = 64 * 1024
+# Each with the seconds that its call took. An empty one is of a call that was too late to start.
+Answers = list[tuple[bytes, float]]
+
+# The most that Linux lets a pipe hold, unless it is told otherwise.
+_PIPE_BYTES = 1024**2
 
 
 class PipeChannel:
     """The event loop itself waits on the pipes. A thread in between costs more than a step."""
 
-    def __init__(
-        self, on_answer: Callable[[bytes], None], on_death: Callable[[bool], None]
-    ) -> None:
-        """`on_death` is told whether the process had the whole call, and so may have died of it."""
-        self._on_answer, self._on_death = on_answer, on_death
+    SENDS_AHEAD = True
+
+    def __init__(self, on_answers: Callable[[Answers], None], on_death: Callable[[], None]) -> None:
+        self._on_answers, self._on_death = on_answers, on_death
         self._worker = Worker()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._calls = self._answers = -1
-        self._unsent = memoryview(b"")
-        self._received = bytearray()
+        self._has_room_to_pause = False
+        self._pause: asyncio.TimerHandle | None = None
+        self._unsent, self._received = bytearray(), bytearray()
+        self._buffer = memoryview(b"")
 
-    def send(self, call: bytes) -> None:
+    @property
+    def paused(self) -> bool:
+        return self._pause is not None
+
+    def send(self, calls: bytes) -> None:
+        """Takes what `framed` gave, for one call or several."""
         if self._calls < 0:
-            self._calls, self._answers = (pipe.fileno() for pipe in self._worker.pipes())
-            os.set_blocking(self._calls, False)
-            os.set_blocking(self._answers, False)
-        self.follow_loop()
-        self._unsent = memoryview(call)
-        self._write()
+            self._open()
+        is_writing = bool(self._unsent)
+        self._unsent += calls
+        if not is_writing:
+            self._write()
+
+    def pause(self, seconds: float) -> None:
+        """Let answers gather in the pipe for this long, without waking this process."""
+        if self._has_room_to_pause and self._loop is not None:
+            self._loop.remove_reader(self._answers)
+            self._pause = self._loop.call_later(seconds, self._resume, self._loop)
 
     def follow_loop(self) -> None:
         """Without a lifespan, Starlette's test client runs each request on a loop of its own."""
@@ -48,18 +63,28 @@ class PipeChannel:
     def stop(self) -> None:
         self._leave_loop()
         self._calls = self._answers = -1
-        self._unsent, self._received = memoryview(b""), bytearray()
+        self._unsent, self._received = bytearray(), bytearray()
         self._worker.stop()
 
+    def _open(self) -> None:
+        self._calls, self._answers = (pipe.fileno() for pipe in self._worker.pipes())
+        os.set_blocking(self._calls, False)
+        os.set_blocking(self._answers, False)
+        self._buffer = memoryview(bytearray(_PIPE_BYTES))
+        self._has_room_to_pause = _widen(self._answers)
+        self.follow_loop()
+
     def _leave_loop(self) -> None:
-        loop, self._loop = self._loop, None
+        if self._pause is not None:
+            self._pause.cancel()
+        loop, self._loop, self._pause = self._loop, None, None
         if loop is not None and not loop.is_closed():
             loop.remove_reader(self._answers)
             loop.remove_writer(self._calls)
 
     def _write(self) -> None:
         with suppress(BlockingIOError, BrokenPipeError):  # `_read` learns of a death
-            self._unsent = self._unsent[os.write(self._calls, self._unsent) :]
+            del self._unsent[: os.write(self._calls, self._unsent)]
         if self._unsent:
             asyncio.get_running_loop().add_writer(self._calls, self._write_rest)
 
@@ -67,42 +92,72 @@ class PipeChannel:
         asyncio.get_running_loop().remove_writer(self._calls)
         self._write()
 
+    def _resume(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._pause = None
+        loop.add_reader(self._answers, self._read)
+
     def _read(self) -> None:
         try:
-            data = os.read(self._answers, _READ_BYTES)
+            count = os.readv(self._answers, [self._buffer])
         except BlockingIOError:
             return
-        if not data:
-            had_call = not self._unsent
+        if not count:
             self.stop()
-            self._on_death(had_call)
+            self._on_death()
             return
-        received = self._received
-        received += data
-        if len(received) == HEADER_BYTES + int.from_bytes(received[:HEADER_BYTES]):
-            self._received = bytearray()
-            self._on_answer(bytes(memoryview(received)[HEADER_BYTES:]))
+        self._received += self._buffer[:count]
+        if answers := _take_answers(self._received):
+            self._on_answers(answers)
+
+
+def _widen(pipe: int) -> bool:
+    """Whether it now holds the answers of a pause. With 64 KiB, the worker would wait too."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(PermissionError):  # past this user's limit for all pipes
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            return True
+    return False
+
+
+def _take_answers(received: bytearray) -> Answers:
+    """Removes those that are whole."""
+    answers, taken = [], 0
+    with memoryview(received) as view:
+        while (start := taken + HEADER.size) <= len(view):
+            size, seconds = HEADER.unpack_from(view, taken)
+            if start + size > len(view):
+                break
+            taken = start + size
+            answers.append((bytes(view[start:taken]), seconds))
+    del received[:taken]
+    return answers
 
 
 class ThreadChannel:
-    """The same for Windows, whose event loop cannot wait on these pipes."""
+    """The same for Windows, whose event loop cannot wait on these pipes: one call at a time."""
 
-    def __init__(
-        self, on_answer: Callable[[bytes], None], on_death: Callable[[bool], None]
-    ) -> None:
-        self._on_answer, self._on_death = on_answer, on_death
+    SENDS_AHEAD = paused = False
+
+    def __init__(self, on_answers: Callable[[Answers], None], on_death: Callable[[], None]) -> None:
+        self._on_answers, self._on_death = on_answers, on_death
         self._worker = Worker()
         self._exchange: asyncio.Future[bytes] | None = None
+        self._started = 0.0
 
-    def send(self, call: bytes) -> None:
-        loop = asyncio.get_running_loop()
-        self._exchange = loop.run_in_executor(None, self._worker.exchange, call)
+    def send(self, calls: bytes) -> None:
+        loop, self._started = asyncio.get_running_loop(), time.perf_counter()
+        self._exchange = loop.run_in_executor(None, self._worker.exchange, calls[HEADER.size :])
         self._exchange.add_done_callback(self._finish)
+
+    def pause(self, seconds: float) -> None:
+        """One answer at a time has nothing to wait for."""
 
     def follow_loop(self) -> None:
         if self._exchange and self._exchange.get_loop() is not asyncio.get_running_loop():
             self.stop()
-            self._on_death(False)
+            self._on_death()
 
     def stop(self) -> None:
         exchange, self._exchange = self._exchange, None
@@ -117,9 +172,9 @@ class ThreadChannel:
         try:
             answer = exchange.result()
         except WorkerDied:
-            self._on_death(True)
+            self._on_death()
         else:
-            self._on_answer(answer)
+            self._on_answers([(answer, time.perf_counter() - self._started)])
 
 
 Channel = ThreadChannel if sys.platform == "win32" else PipeChannel

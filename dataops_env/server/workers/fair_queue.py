@@ -30,10 +30,14 @@ class FairQueue(Generic[ItemT]):
             self._used[kind] = max(self._used.get(kind, 0.0), self._least_used)
         self._waiting[kind].append(item)
 
+    def put_back(self, kind: Hashable, item: ItemT) -> None:
+        """Return a popped item to the head of its kind."""
+        self.add(kind, item)
+        self._waiting[kind].rotate()
+
     def pop(self) -> ItemT | None:
         """The oldest item of the kind that has had the least time."""
         if not self._waiting:
-            self._used.clear()
             return None
         kind = min(self._waiting, key=self._used.__getitem__)
         self._least_used = self._used[kind]
@@ -43,5 +47,9 @@ class FairQueue(Generic[ItemT]):
         return items.popleft()
 
     def charge(self, kind: Hashable, seconds: float) -> None:
-        """Call this when the item that was popped last is done."""
+        """Count time against a kind that was popped. Negative seconds give some back."""
         self._used[kind] += seconds
+
+    def forget_shares(self) -> None:
+        """Only while nothing waits or is still to be charged."""
+        self._used.clear()

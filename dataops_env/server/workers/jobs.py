@@ -14,7 +14,7 @@ import orjson
 from dataops_core import sharing
 from dataops_core.clock import ReplayInterrupted
 from dataops_core.episode import Episode, Step
-from dataops_core.memory import memory_of, reports_memory
+from dataops_core.memory import memory_of
 from dataops_core.schemas import Json
 from dataops_core.task import Setup, Task
 from dataops_env.catalog import build_catalog
@@ -27,15 +27,24 @@ ResultT = TypeVar("ResultT")
 _RECENT_TASK_BYTES = 32 * 1024**2
 
 
+# `Played` as plain values, which cross the pipe in a third of the time.
+Packed = tuple[Any, ...]
+
+
 class Played(NamedTuple):
     answer: Answer
-    state: Json
+    # As JSON.
+    state: bytes
     seconds: float
     # The episode's own memory, and that of what it shares with its group.
     own_bytes: int
     shared_bytes: int
-    # If the episode ended and was closed: the answer to any later step.
-    later_answer: Answer | None
+    # If the episode ended and was closed: the JSON of the answer to any later step.
+    later_json: bytes | None
+
+    @staticmethod
+    def unpack(packed: Packed) -> "Played":
+        return Played(Answer(*packed[0]), *packed[1:])
 
 
 class Behind(NamedTuple):
@@ -68,7 +77,7 @@ def prepare() -> None:
 
 def start(
     key: int, setup: Setup, close_at_end: bool, task_key: int, pickled_task: bytes | None
-) -> Played | None:
+) -> Packed | None:
     """Build an episode. `setup` comes without its actions, which are slow to pickle.
 
     Returns None if the caller must send the task.
@@ -80,7 +89,7 @@ def start(
         episode = task.start(replace(setup, actions={each.name: each for each in task.actions}))
     _copies[key] = copy = _Copy(episode, task, shared, close_at_end)
     try:
-        return _played(copy, episode.opening(), started, heavy=True)
+        return _packed(key, copy, episode.opening(), started, heavy=True)
     except BaseException:
         close(key)
         raise
@@ -88,7 +97,7 @@ def start(
 
 def step(
     key: int, position: int, action: bytes, heavy: bool, replaying: bool
-) -> Played | Behind | None:
+) -> Packed | Behind | None:
     """Play the action that follows `position` others.
 
     Returns None if it passed once, and a time limit stopped it in this replay.
@@ -99,11 +108,7 @@ def step(
     copy.position += 1
     try:
         result = (episode.replay if replaying else episode.step)(orjson.loads(action))
-        played = _played(copy, result, started, heavy)
-        if result.done and copy.close_at_end:
-            played = played._replace(later_answer=Answer.of(episode.step({})))
-            close(key)
-        return played
+        return _packed(key, copy, result, started, heavy)
     except BaseException as error:
         close(key)
         if isinstance(error, ReplayInterrupted):
@@ -137,14 +142,16 @@ def _copy_at(key: int, position: int) -> _Copy | Behind:
     return copy if copy.position == position else Behind(copy.position)
 
 
-def _played(copy: _Copy, result: Step, started: float, heavy: bool) -> Played:
-    episode, seconds = copy.episode, time.perf_counter() - started
-    if reports_memory(episode):
-        copy.own_bytes = episode.memory_bytes()  # type: ignore[attr-defined]
-    elif heavy:
+def _packed(key: int, copy: _Copy, result: Step, started: float, heavy: bool) -> Packed:
+    episode, seconds, later_json = copy.episode, time.perf_counter() - started, None
+    answer, state = tuple(Answer.of(result)), orjson.dumps(episode.state())
+    if result.done and copy.close_at_end:
+        later_json = Answer.of(episode.step({})).json
+        close(key)
+    elif heavy:  # no other action may grow it by much
         copy.own_bytes = memory_of(episode)
     shared_bytes = sum(map(sharing.Shared.size, copy.shared))
-    return Played(Answer.of(result), episode.state(), seconds, copy.own_bytes, shared_bytes, None)
+    return answer, state, seconds, copy.own_bytes, shared_bytes, later_json
 
 
 def _task(key: int, pickled: bytes | None) -> Task | None:

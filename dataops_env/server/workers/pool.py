@@ -62,7 +62,7 @@ class WorkerPool:
         loop = asyncio.get_running_loop()
         job.answer = loop.create_future()
         worker.submit(job)
-        if worker.running is not job and self._checking is not loop:
+        if self._checking is not loop and worker.running is not job:
             self._check_later()
         self.heavy_jobs += job.heavy
         try:
@@ -73,7 +73,7 @@ class WorkerPool:
     async def run(self, function: Callable[..., ResultT], *arguments: Any) -> ResultT:
         """Call a function in any worker. It, its arguments and its result must pickle."""
         call = encode_call(function, *arguments)
-        worker = min(self.workers, key=lambda each: (_backlog(each), self._load[each]))
+        worker = min(self.workers, key=lambda each: (each.backlog, self._load[each]))
         deaths = 0
         while deaths < 2:
             try:
@@ -102,7 +102,7 @@ class WorkerPool:
             group = self._groups.get((worker, instance_key))
             if group is not None and group.episodes % GROUP_EPISODES:
                 return worker
-        return min(self.workers, key=lambda each: (self._load[each], _backlog(each)))
+        return min(self.workers, key=lambda each: (self._load[each], each.backlog))
 
     def _check_later(self) -> None:
         self._checking = asyncio.get_running_loop()
@@ -117,7 +117,7 @@ class WorkerPool:
                 if job is movable[0] or (job.group and job.group is movable[0].group):
                     job.fail(NotRun(idle))
         self._checking = None
-        if any(worker.waiting for worker in everyone):
+        if any(worker.backlog > 1 for worker in everyone):
             self._check_later()
 
     def _movable(self, worker: WorkerProcess, idle: WorkerProcess) -> list[Job]:
@@ -128,11 +128,11 @@ class WorkerPool:
         seconds = time.monotonic() - worker.running_since
         if worker.running is None or seconds < _BLOCKING_SECONDS:
             return []
-        most = seconds / max(2, len(worker.waiting))
+        most = seconds / max(2, worker.backlog - 1)
         is_spare = idle is self.spare
         return [
             job
-            for job in worker.waiting
+            for job in worker.jobs()[1:]
             if job.answer is not None
             and not (job.abandoned or (is_spare and job.heavy))
             and _move_seconds(job, worker.running)
@@ -147,7 +147,3 @@ def _move_seconds(job: Job, blocker: Job) -> float:
         # The blocker may be building the very instance that this job waits for.
         return math.inf if job.group is blocker.group else job.replay_seconds
     return job.group.build_seconds + job.replay_seconds
-
-
-def _backlog(worker: WorkerProcess) -> int:
-    return len(worker.waiting) + (worker.running is not None)

@@ -1,17 +1,32 @@
-"""One worker process as the server sees it: the job that it runs, and those that wait for it."""
+"""One worker process as the server sees it: the jobs that it was sent, and those that wait.
+
+A process runs several times slower just after it wakes, which costs more than most steps do. So
+when jobs are queued, it is sent several ahead, and the server collects their answers together.
+"""
 
 import asyncio
 import logging
+import math
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from dataops_core.worker import WorkerDied, decode_answer, encode_call
-from dataops_env.server.workers.channel import Channel
+from dataops_core.worker import WorkerDied, decode_answer, encode_call, framed
+from dataops_env.server.workers.channel import Answers, Channel
 from dataops_env.server.workers.fair_queue import FairQueue
 
 _log = logging.getLogger("uvicorn.error")
+
+# Jobs are sent until they are expected to take this long.
+_AHEAD_SECONDS = 0.1
+# One that has not started this long after is handed back, to take its turn again or be dropped.
+START_WITHIN_SECONDS = 0.25
+# The longest that an answer waits to be collected, while the worker has twice as much to do.
+_COLLECT_SECONDS = 0.04
+_SHORTEST_PAUSE_SECONDS = 0.002
+_KINDS_TIMED = 4096
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +52,7 @@ class Job:
     replay_seconds: float = 0.0
     # None if nobody waits for it. A job whose answer is cancelled before its turn is not run.
     answer: asyncio.Future[bytes] | None = None
+    expected_seconds: float = 0.0
 
     @property
     def abandoned(self) -> bool:
@@ -61,9 +77,25 @@ class WorkerProcess:
         self._prepare = prepare
         self._started = False
         self._channel = Channel(self._answered, self._died)
-        self.waiting = FairQueue[Job]()
-        self.running: Job | None = None
+        self._waiting = FairQueue[Job]()
+        # The first is running. Their expected seconds add up to `_sent_seconds`.
+        self._sent = deque[Job]()
+        self._sent_seconds = 0.0
+        # By kind of job, a moving average.
+        self._usual_seconds: dict[Hashable, float] = {}
         self.running_since = 0.0
+
+    @property
+    def running(self) -> Job | None:
+        return self._sent[0] if self._sent else None
+
+    @property
+    def backlog(self) -> int:
+        return len(self._sent) + len(self._waiting)
+
+    def jobs(self) -> list[Job]:
+        """The running one first."""
+        return [*self._sent, *self._waiting]
 
     def start(self) -> None:
         if not self._started:
@@ -73,9 +105,9 @@ class WorkerProcess:
     def submit(self, job: Job) -> None:
         self._channel.follow_loop()
         self.start()
-        self.waiting.add(job.kind, job)
-        if self.running is None:
-            self._run_next()
+        self._waiting.add(job.kind, job)
+        if not self._channel.paused:
+            self._send()
 
     def tell(self, function: Callable[..., None], *arguments: Any) -> None:
         """Call a function in the process, if there is one, and do not wait for it."""
@@ -89,40 +121,85 @@ class WorkerProcess:
             if job.answer is not None:
                 job.answer.cancel()
 
-    def _run_next(self) -> None:
-        job = self.waiting.pop()
-        while job is not None and job.abandoned:
-            job = self.waiting.pop()
-        self.running, self.running_since = job, time.monotonic()
-        if job is not None:
-            try:
-                self._channel.send(job.call)
-            except OSError as error:  # no process could be started
-                for each in self._forget_process():
-                    each.fail(error)
+    def _has_room(self) -> bool:
+        return Channel.SENDS_AHEAD and self._sent_seconds < _AHEAD_SECONDS
 
-    def _answered(self, answer: bytes) -> None:
-        job = self.running
-        assert job is not None
-        self.waiting.charge(job.kind, time.monotonic() - self.running_since)
-        self._run_next()
-        if job.answer is None:
-            try:
-                decode_answer(answer)
-            except Exception:
-                _log.exception("A call that nobody waits for failed")
-        elif not job.abandoned:
-            job.answer.set_result(answer)
+    def _send(self) -> None:
+        by_kind: dict[Hashable, list[Job]] = {}
+        while not (self._sent or by_kind) or self._has_room():
+            if (job := self._waiting.pop()) is None:
+                break
+            if not job.abandoned:
+                job.expected_seconds = self._usual_seconds.get(job.kind, 2 * _AHEAD_SECONDS)
+                self._sent_seconds += job.expected_seconds
+                self._waiting.charge(job.kind, job.expected_seconds)
+                by_kind.setdefault(job.kind, []).append(job)
+        if not by_kind:
+            return
+        now, calls = time.monotonic(), []
+        if not self._sent:
+            self.running_since = now
+        for jobs in by_kind.values():  # the same code runs faster the second time in a row
+            for job in jobs:
+                must_run = not self._sent or job.answer is None
+                calls.append(framed(job.call, math.inf if must_run else now + START_WITHIN_SECONDS))
+                self._sent.append(job)
+        try:
+            self._channel.send(b"".join(calls))
+        except OSError as error:  # no process could be started
+            for each in self._forget_process():
+                each.fail(error)
 
-    def _died(self, had_call: bool) -> None:
+    def _answered(self, answers: Answers) -> None:
+        not_run = []
+        for answer, seconds in answers:
+            job = self._sent.popleft()
+            self._sent_seconds -= job.expected_seconds
+            self._waiting.charge(job.kind, seconds - job.expected_seconds)
+            if answer:
+                usual = self._usual_seconds.get(job.kind, seconds)
+                self._usual_seconds[job.kind] = usual + (seconds - usual) / 8
+                _deliver(job, answer)
+            else:
+                not_run.append(job)
+        for job in reversed(not_run):
+            self._waiting.put_back(job.kind, job)
+        self.running_since = time.monotonic()
+        if not self._sent:
+            self._sent_seconds = 0.0
+        self._send()
+        if not self._sent:
+            self._waiting.forget_shares()
+        if len(self._usual_seconds) > _KINDS_TIMED:
+            self._usual_seconds.clear()
+        if len(self._sent) > 2:
+            # The last job may be a long one, whose time says nothing of when the others end.
+            pause = min(
+                _COLLECT_SECONDS, (self._sent_seconds - self._sent[-1].expected_seconds) / 2
+            )
+            if pause >= _SHORTEST_PAUSE_SECONDS:
+                self._channel.pause(pause)
+
+    def _died(self) -> None:
         _log.warning("A worker process ended. Its episodes will be rebuilt.")
         running = self.running
         # If it cannot even start, every job must learn so, or they would all try for ever.
         starting = running is not None and running.kind is self._prepare
         for job in self._forget_process():
-            job.fail(WorkerDied() if starting or (job is running and had_call) else NotRun(self))
+            job.fail(WorkerDied() if starting or job is running else NotRun(self))
 
     def _forget_process(self) -> list[Job]:
-        jobs = [self.running, *self.waiting] if self.running else list(self.waiting)
-        self.running, self.waiting, self._started = None, FairQueue(), False
+        jobs = self.jobs()
+        self._sent.clear()
+        self._waiting, self._sent_seconds, self._started = FairQueue(), 0.0, False
         return jobs
+
+
+def _deliver(job: Job, answer: bytes) -> None:
+    if job.answer is None:
+        try:
+            decode_answer(answer)
+        except Exception:
+            _log.exception("A call that nobody waits for failed")
+    elif not job.answer.done():
+        job.answer.set_result(answer)

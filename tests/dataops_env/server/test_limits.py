@@ -6,6 +6,7 @@ from http.client import HTTPConnection
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from dataops_env.server.workers.process import START_WITHIN_SECONDS
 from tests.support.gated_family import act
 from tests.support.servers import running_server, wait_until
 from tests.support.wire import FIX_EMAIL, SUBMIT, call, metric, open_socket, rest
@@ -94,6 +95,7 @@ def test_the_jobs_of_clients_that_have_gone_do_not_run(small, gates):
             leaving.request("POST", "/step", json.dumps(body))
             wait_for_jobs(small, 2)
         wait_for_jobs(small, 1)
+        time.sleep(START_WITHIN_SECONDS)  # a job that was sent ahead would still start until then
         gates.set("go")
         busy.receive()
     answer = call(small, "POST", "/step", json={**body, "action": act("query", "later")}).json()

@@ -2,10 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.episodes import recorded
+from dataops_core.episode import Step
+from tests.support.episodes import CATALOG, recorded
 from tests.support.wire import FIX_EMAIL, SUBMIT, call, rest
 
 BASES = ["", "/data_cleaning", "/pipeline_debug"]
+FAMILIES = [family for spec in CATALOG.specs.values() for family in spec.families]
 
 
 @pytest.mark.parametrize(
@@ -139,13 +141,13 @@ def test_the_examples_in_the_docs_work(server, base):
         for path in paths:
             for body in examples(path) if "post" in paths[path] else []:
                 if path == "/step":
-                    client.post(
-                        f"{base}/reset",
-                        json={"task_id": "task_1"} if "node" in body["action"] else {},
-                    )
+                    family = next(f for f in FAMILIES if body["action"] in f.examples.values())
+                    client.post(f"{base}/reset", json={"task_id": family.tasks[0].id})
                 answer = client.post(base + path, json=body)
                 assert answer.status_code == 200
-                assert path != "/step" or answer.json()["reward"] > 0
+                if path == "/step":
+                    assert not Step(**answer.json()).was_invalid
+                    assert answer.json()["reward"] > 0 or not family.tasks[0].starter
         assert examples("/reset") and examples("/step")
 
 

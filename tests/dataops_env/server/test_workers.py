@@ -1,6 +1,7 @@
 """Where episodes are played, in what order, and how they are rebuilt."""
 
 import asyncio
+import contextlib
 import math
 import os
 import signal
@@ -12,9 +13,11 @@ from dataops_env.server.errors import Refusal
 from dataops_env.server.service import Service
 from dataops_env.server.settings import Settings
 from dataops_env.server.workers import pool as pools
+from dataops_env.server.workers import process
+from dataops_env.server.workers.channel import PipeChannel, ThreadChannel
 from dataops_env.server.workers.fair_queue import FairQueue
 from tests.support.gated_family import act
-from tests.support.hosted import GATED, Host, new_seed, text, until
+from tests.support.hosted import GATED, Host, Player, new_seed, text, until
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +40,20 @@ def run(two_workers, gates):
 @pytest.fixture
 def no_moves(monkeypatch):
     monkeypatch.setattr(pools, "_BLOCKING_SECONDS", math.inf)
+
+
+@pytest.fixture
+def one_at_a_time(monkeypatch, no_moves):
+    monkeypatch.setattr(PipeChannel, "SENDS_AHEAD", False)
+
+
+@pytest.fixture
+def all_sent_ahead(monkeypatch, no_moves, two_workers):
+    """As when every kind of job has been quick so far."""
+    monkeypatch.setattr(process, "_AHEAD_SECONDS", 1000)
+    for worker in two_workers.workers:
+        usual = {("noting", name): 1.0 for name in ("wait", "query", "look")}
+        monkeypatch.setattr(worker, "_usual_seconds", usual)
 
 
 async def held(player, gates):
@@ -68,7 +85,7 @@ def test_many_rollouts_of_one_seed_use_every_worker(run, gates, no_moves):
     run(scenario)
 
 
-def test_many_first_calls_do_not_hold_up_another_kind_of_step(run, gates, no_moves):
+def test_many_first_calls_do_not_hold_up_another_kind_of_step(run, gates, one_at_a_time):
     async def scenario(host):
         blocker, other, *many = await host.group(16)
         steps = [await held(blocker, gates)]
@@ -80,6 +97,55 @@ def test_many_first_calls_do_not_hold_up_another_kind_of_step(run, gates, no_mov
         assert gates.ran()[1:4] == ["wait", "history", "look"]
 
     run(scenario)
+
+
+def test_jobs_sent_behind_a_long_one_are_handed_back_and_so_can_be_dropped(
+    run, gates, all_sent_ahead
+):
+    async def scenario(host):
+        blocker, gone, *others = await host.group(6)
+        waiting = await held(blocker, gates)
+        steps = [asyncio.create_task(gone.play(act("query", "gone")))]
+        steps += [asyncio.create_task(p.play(act("look", f"{n}"))) for n, p in enumerate(others)]
+        await asyncio.sleep(0)
+        assert len(blocker.session.game.group.worker._sent) == 6
+        await asyncio.sleep(1.1 * process.START_WITHIN_SECONDS)
+        steps.pop(0).cancel()
+        gates.set("go")
+        assert await asyncio.gather(waiting, *steps) == ["wait", "0", "1", "2", "3"]
+        assert sorted(gates.ran()[1:]) == ["0", "1", "2", "3", "wait"]
+
+    run(scenario)
+
+
+def test_answers_that_are_collected_together_each_reach_their_episode(run, all_sent_ahead):
+    async def scenario(host):
+        players = await host.group(16)
+        for turn in range(3):
+            # Together they are more than the pipe holds.
+            actions = [act("look", f"{n}-{turn}", size=100_000) for n in range(16)]
+            texts = await asyncio.gather(*map(Player.play, players, actions))
+        assert texts == [f"{n}-0 {n}-1 {n}-2" for n in range(16)]
+
+    run(scenario)
+
+
+@pytest.mark.parametrize("channel", [PipeChannel, ThreadChannel])
+def test_both_channels_carry_large_calls_and_report_a_death(channel, monkeypatch):
+    monkeypatch.setattr(process, "Channel", channel)
+    pool = pools.WorkerPool(1, 10)
+    pool.workers = [process.WorkerProcess(os.getpid)]
+    monkeypatch.setattr(pool, "_relieve_blocked", lambda: None)
+
+    async def scenario():
+        sizes = 3_000_000, 0, 5
+        calls = (pool.run(bytes.upper, b"a" * size) for size in sizes)
+        assert await asyncio.gather(*calls) == [b"A" * size for size in sizes]
+        with pytest.raises(Refusal, match="died twice"):
+            await pool.run(os._exit, 1)
+
+    with contextlib.closing(pool):
+        asyncio.run(scenario())
 
 
 def test_kinds_of_work_get_equal_time_and_save_none_up():
@@ -115,7 +181,7 @@ def test_steps_leave_a_blocked_worker_and_light_ones_go_on_when_all_are(run, gat
     run(scenario)
 
 
-def test_a_cancelled_step_leaves_no_trace_whether_or_not_it_had_begun(run, gates, no_moves):
+def test_a_cancelled_step_leaves_no_trace_whether_or_not_it_had_begun(run, gates, one_at_a_time):
     async def scenario(host):
         running, waiting = await host.group(2)
         await waiting.play(act("look", "kept"))
