@@ -88,7 +88,8 @@ def _typed(
 
 
 def _check_names(name: str, sheet: Sheet) -> None:
-    if name.lower().startswith("sqlite_") or not name.isprintable() or not name:
+    is_reserved = name.lower().startswith("sqlite_") or name.lower() in ("json_each", "json_tree")
+    if is_reserved or not name.isprintable() or not name:
         raise UsageError(f"a table cannot be named {shown(name)}. Rename it.")
     if len(longest := max(name, *sheet.columns, key=len)) > _MOST_NAME_CHARS:
         raise UsageError(f"the name {shown(longest)} has more than {_MOST_NAME_CHARS} characters.")

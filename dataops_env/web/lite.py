@@ -1,4 +1,4 @@
-"""The page at /lite: one static file that plays the starter tasks over /ws."""
+"""The page at /lite: one static file that plays the starter tasks and data sets over /ws."""
 
 from pathlib import Path
 

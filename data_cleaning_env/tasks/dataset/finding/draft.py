@@ -64,7 +64,7 @@ class Draft:
         for ours, theirs in join.lookup.copies.items():
             if theirs == name:
                 return ours
-        ours = self._add(join.column(name), f"from {join.parent.name}.{name}")
+        ours = self.add(join.column(name), f"from {join.parent.name}.{name}")
         lookup = replace(join.lookup, copies={**join.lookup.copies, ours: name})
         self.joins[number] = join._replace(lookup=lookup)
         return ours
@@ -74,11 +74,15 @@ class Draft:
         for each in self.formulas:
             if each.operator == "*" and {each.left, each.right} == {left, right}:
                 return each.target
-        name = self._add(product(self.columns[left], self.columns[right]), f"{left} * {right}")
+        name = self.add(product(self.columns[left], self.columns[right]), f"{left} * {right}")
         self.formulas.append(Formula(name, left, "*", right))
         return name
 
-    def _add(self, series: Series, source: str) -> str:
+    def add(self, series: Series, source: str) -> str:
+        """The name that the new column gets. A second call with its source adds nothing."""
+        for name, known in self.added.items():
+            if known == source:
+                return name
         name = free_name(series.name, ["id", *self.columns])
         self.columns[name], self.added[name] = replace(series, name=name), source
         return name

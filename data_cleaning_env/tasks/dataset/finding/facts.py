@@ -95,7 +95,7 @@ def _summaries(survey: Survey, draft: Draft, remarks: list[str]) -> tuple[list[S
     for other in survey.frames.values():
         if other.name == draft.name or len(summaries) == _MOST_SUMMARIES:
             continue
-        if found := find_summary(draft, other, survey.keys[other.name], remarks):
+        if found := find_summary(draft, other, survey.keys[other.name], survey.references, remarks):
             summary, off = found
             summaries.append(summary)
             odd |= off

@@ -20,6 +20,7 @@ _MOST_DECIMALS = 6
 # In units of the last decimal. The sums of an episode's rows must stay exact in a float.
 _LARGEST = 10**11
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_PLURAL = re.compile("(?<=ss|us|ch|sh)es$|(?<=..[^su])s$")
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:.*)?")
 _IDENTIFYING = frozenset({"id", "key", "ref", "code", "no", "nr", "num", "number", "sku", "fk"})
 _NOT_QUANTITIES = frozenset(
@@ -34,10 +35,8 @@ _NOT_EVENTS = frozenset({"birth", "birthdate", "dob", "update", "updated", "modi
 
 def words(name: str) -> tuple[str, ...]:
     """In lower case and in the singular, from `orderLines` as from `order_lines`."""
-    found = (word.casefold() for word in _WORD.findall(name))
-    return tuple(
-        re.sub(r"ies$", "y", re.sub(r"(?<=..[^su])s$|(?<=ss|us)es$", "", w)) for w in found
-    )
+    found = (re.sub("(?<=..)ies$", "y", word.casefold()) for word in _WORD.findall(name))
+    return tuple(_PLURAL.sub("", word) for word in found)
 
 
 def probe(items: Sequence[T], most: int = _PROBED) -> Sequence[T]:

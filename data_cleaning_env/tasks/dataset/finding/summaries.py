@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
+from data_cleaning_env.reading.sqlite_file import ForeignKey
 from data_cleaning_env.tasks.dataset.finding.draft import Draft
 from data_cleaning_env.tasks.dataset.finding.keys import Key
 from data_cleaning_env.tasks.dataset.finding.references import is_within
@@ -26,12 +27,15 @@ _MOST_DECIMALS = 6
 
 
 class Source(NamedTuple):
-    """A column of the fact table, or one of the parent of the join with this number."""
+    """A column of the fact table, one of a join's parent, or a part of its date."""
 
     series: Series
     join: int | None = None
+    is_period: bool = False
 
     def name_in(self, draft: Draft) -> str:
+        if self.is_period:
+            return draft.add(self.series, f"the {self.series.name} of {draft.date}")
         return self.series.name if self.join is None else draft.borrow(self.join, self.series.name)
 
 
@@ -42,7 +46,11 @@ Group = tuple[int | None, Sequence[int]]
 
 
 def find_summary(
-    draft: Draft, other: Frame, keys: Sequence[Key], remarks: list[str]
+    draft: Draft,
+    other: Frame,
+    keys: Sequence[Key],
+    references: Sequence[ForeignKey],
+    remarks: list[str],
 ) -> tuple[Summary, set[int]] | None:
     """With the fact rows of the few groups that do not agree with it."""
     for key in keys:
@@ -51,7 +59,7 @@ def find_summary(
             for each in other.columns.values()
             if each.type != "TEXT" and each.name not in key and len(each.counts) > 1
         ]
-        matches = (_matching(draft, other, other.columns[name]) for name in key)
+        matches = (_matching(draft, other, other.columns[name], references) for name in key)
         for by in islice(product(*matches), _MOST_GROUPINGS) if figures else ():
             if len(set(by)) < len(by):
                 continue
@@ -66,7 +74,9 @@ def find_summary(
     return None
 
 
-def _matching(draft: Draft, other: Frame, theirs: Series) -> Iterator[Source]:
+def _matching(
+    draft: Draft, other: Frame, theirs: Series, references: Sequence[ForeignKey]
+) -> Iterator[Source]:
     """The columns that a column of the other table's key may stand for."""
     joined = [join.lookup.on for join in draft.joins if join.parent.name == other.name]
     for ours in draft.columns.values():
@@ -80,8 +90,28 @@ def _matching(draft: Draft, other: Frame, theirs: Series) -> Iterator[Source]:
         for each in join.parent.columns.values() if join.parent.name != other.name else ():
             is_own = each.name in (*join.lookup.on.values(), *join.lookup.copies.values())
             is_named = each.words == theirs.words or (each.is_date and theirs.is_date)
+            is_named |= (join.parent.name, (each.name,), other.name, (theirs.name,)) in references
             if is_named and not is_own and is_within(seen := join.column(each.name), theirs.counts):
                 yield Source(seen, number)
+    if draft.date and (period := _period(draft.columns[draft.date], theirs)):
+        yield Source(period, is_period=True)
+
+
+def _period(dates: Series, theirs: Series) -> Series | None:
+    """The part of each date that this column lists: its day, month or year."""
+    if theirs.type == "TEXT":
+        length = len(next(iter(theirs.counts)))
+        name, part = {7: "month", 10: "day"}.get(length), slice(length)
+    else:
+        name = theirs.words[-1] if theirs.words[-1:] in (("year",), ("month",)) else None
+        part = slice(4) if name == "year" else slice(5, 7)
+    # A date with no time of day is its own day.
+    if name is None or (name == "day" and is_within(dates, theirs.counts)):
+        return None
+    read = str if theirs.type == "TEXT" else int
+    parts = {day: read(day[part]) for day in dates.counts}
+    period = Series(name, theirs.type, list(map(parts.get, dates.values)))
+    return period if is_within(period, theirs.counts) else None
 
 
 def _totals(

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from data_cleaning_env import dataset_task
+from data_cleaning_env.tasks.dataset.finding.series import words
 from dataops_core.audit.sample import played_outcome
 from dataops_core.errors import UsageError
 from dataops_env.catalog import build_catalog
@@ -87,6 +88,31 @@ def test_an_extract_keeps_the_finest_totals_and_takes_the_others_again(tmp_path)
     assert all(each in tables["orders"] for each in orders)
     assert sum(each["revenue"] for each in days) == pytest.approx(sum(o["total"] for o in orders))
     assert list(days[0]) == ["day", "revenue"]
+
+
+def test_totals_by_month_and_by_what_the_order_refers_to_are_found(tmp_path):
+    tables, monthly = shop(30), Counter()
+    for order in tables["orders"]:
+        monthly[order["placed"][:7]] += order["total"]
+    tables["months"] = [{"period": k, "sales": round(v, 2)} for k, v in monthly.items()]
+    for customer in tables["customers"]:
+        own = [each["total"] for each in tables["orders"] if each["customer_id"] == customer["id"]]
+        customer["spent"] = round(sum(own), 2)
+    task = task_of(tmp_path, tables)
+    assert {
+        "added column: month, the month of placed",
+        "total: months.sales = sum(amount) by month",
+        "total: customers.spent = sum(amount) by customer_id",
+    } <= set(found(task))
+    check_play(task)
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [("Categories", "CategoryID"), ("addresses", "address_id"), ("branches", "branch_no")],
+)
+def test_a_plural_name_is_matched_with_its_singular(table, column):
+    assert words(table)[-1] == words(column)[0]
 
 
 def test_an_order_that_does_not_add_up_is_told_and_in_no_episode(tmp_path):
