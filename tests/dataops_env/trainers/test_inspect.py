@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from data_cleaning_env import dataset_task
 from dataops_env.catalog import build_catalog
 from tests.support import dbt_shop
 from tests.support.commands import table_flag
 from tests.support.servers import ROOT
+from tests.support.shop_tables import shop, write_folder
 
 inspect_ai = pytest.importorskip("inspect_ai", reason="needs the inspect extra")
 
@@ -87,4 +89,15 @@ def test_any_task_plays_a_dbt_pack(evaluate):
     episode = build_catalog([dbt_shop.task()]).reset(task_id="dbt:shop", split="test", index=0)
     task = any_task("dbt:shop", episodes=1, files=files)
     (sample,) = evaluate(task, list(map(as_call, episode.solution())))
+    assert sample.scores["outcome"].value == 1
+
+
+def test_a_users_related_tables(evaluate, tmp_path):
+    folder = write_folder(tmp_path / "shop", shop(20))
+    catalog = build_catalog([dataset_task("shop", folder)])
+    episode = catalog.reset(task_id="dataset:shop", split="test", index=0)
+    actions = [{"action_type": "view_rows", "table": "orders"}, *episode.solution()]
+    task = data_cleaning("dataset:shop", episodes=1, files={"dataset": [f"shop={folder}"]})
+    (sample,) = evaluate(task, list(map(as_call, actions)))
+    assert "in orders." in sample.messages[3].text
     assert sample.scores["outcome"].value == 1
