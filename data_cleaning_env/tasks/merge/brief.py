@@ -49,14 +49,15 @@ _TRUST = (
     "with {lead}.",
 )
 _FIGURES = (
-    "Lists sometimes copy a figure exactly, and where they measured for themselves they differ "
-    "by less than {gap}, rounding aside. What a group of rows does alike, however small "
-    "the group, is a habit for you to undo. A figure that is then still further than that from "
-    "the one in {lead} was mistyped and is to be passed over; no row has more than one such.",
+    "Lists sometimes copy a figure exactly, which is strong evidence of a match. Where they "
+    "measured for themselves they differ by less than {gap}, rounding aside, and a look-alike may "
+    "well be closer. What a group of rows does alike, however small the group, is a habit for you "
+    "to undo. A figure that is then still further than that from the one in {lead} was mistyped "
+    "and is to be passed over; no row has more than one such.",
     "Once every habit is undone, even one that only a few dozen rows share, honest figures for "
-    "one {thing} are exact copies or differ by less than {gap}, rounding apart. Now and then a "
-    "row has one figure, never two, that is still further from what {lead} says. Treat that as a "
-    "typing error, as if the cell were empty.",
+    "one {thing} are exact copies or differ by less than {gap}, rounding apart. An exact copy "
+    "says much, and mere closeness little. Now and then a row has one figure, never two, that is "
+    "still further from what {lead} says. Treat that as a typing error, as if the cell were empty.",
 )
 _FILL = (
     "Then fill in master, new rows too, in master's units. Each figure comes from the first list "

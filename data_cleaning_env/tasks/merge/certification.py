@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from data_cleaning_env.tasks.merge.blocking import Blocking, members
 from data_cleaning_env.tasks.merge.evidence import (
+    COPY_GAP,
     FAR,
     MARGIN,
     NEUTRAL,
@@ -12,14 +13,13 @@ from data_cleaning_env.tasks.merge.evidence import (
     Precision,
     Record,
     compare_names,
-    figure_costs,
     fit,
     may_share_a_word,
     may_stand_for,
 )
 
 # A row that might be any of more things than this is not worth the search.
-_MOST_CANDIDATES = 150
+_MOST_CANDIDATES = 40
 
 
 class Certifier:
@@ -76,19 +76,43 @@ class Certifier:
         has_rival = False
         for other in members(candidates):
             record = self._things.records[other]
-            costs = figure_costs(row.figures, self._truths[other].figures, self._precisions)
-            # A figure that the lead lacks may speak for a rival, but never against it.
-            best = tuple(
-                [c if f else min(c, NEUTRAL) for c, f in zip(costs, record.figures, strict=True)]
-            )
+            best = self._best_costs(row, other)
+            if best.count(FAR) > 1:
+                continue
+            is_ahead = FAR in best or self._is_ahead(row, own, thing, other, best)
             # Names cost most to compare, and need not be if the figures alone beat the rival.
-            if best.count(FAR) > 1 or (has_rival and own.beats(Fit(0, 0, 0, best))):
+            if has_rival and is_ahead and own.beats(Fit(0, 0, 0, best)):
                 continue
             if rival := fit(row, record, self._precisions):
-                if not own.beats(rival._replace(figure_costs=best)):
+                is_ahead = is_ahead or own.name_cost < rival.name_cost
+                if not (is_ahead and own.beats(rival._replace(figure_costs=best))):
                     return None
                 has_rival = True
         return has_rival
+
+    def _best_costs(self, row: Record, other: int) -> tuple[int, ...]:
+        """A rival has the benefit of each doubt: a near copy, and a figure that the lead lacks."""
+        truths, shown = self._truths[other].figures, self._things.records[other].figures
+        costs = []
+        for at, precision in enumerate(self._precisions):
+            cost = precision.cost(row.figures[at], truths[at], copy=2 * COPY_GAP)
+            costs.append(cost if shown[at] else min(cost, NEUTRAL))
+        return tuple(costs)
+
+    def _is_ahead(self, row: Record, own: Fit, thing: int, other: int, best: Sequence[int]) -> bool:
+        """One exact copy is not enough against a rival that is closer in two other figures."""
+        if sum(own.figure_costs) + 2 * MARGIN <= sum(best):
+            return True
+        figures = zip(
+            row.figures, self._lead[thing].figures, self._things.records[other].figures, strict=True
+        )
+        closer = [
+            mine
+            for mine, ours, theirs in figures
+            if mine and theirs
+            if not ours or abs(mine.value - theirs.value) < abs(mine.value - ours.value)
+        ]
+        return len(closer) < 2
 
     def _is_surely_new(self, row: Record, thing: int) -> bool:
         # A word that is mangled past reading would only seem to contradict its rivals.

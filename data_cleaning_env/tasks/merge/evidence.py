@@ -20,6 +20,8 @@ _STOP_WORDS = frozenset({"and", "of", "the"})
 HONEST_GAP = 0.2
 # A gap counts against a rival only when it is well past what the brief allows.
 CLEAR_GAP = 0.28
+# A figure is a copy within this share, which allows for an inexact factor between units.
+COPY_GAP = 0.003
 CELL_TOLERANCE = 0.02
 # Shares of an angle are taken of this many degrees, since its size says nothing of its accuracy.
 ANGLE_SCALE = 0.25
@@ -92,13 +94,15 @@ class Precision:
         """Whether a figure is large enough that rounding cannot hide what unit it is in."""
         return abs(value) >= 20 * self.step
 
-    def cost(self, a: Reading | None, b: Reading | None, gap: float = CLEAR_GAP) -> int:
+    def cost(
+        self, a: Reading | None, b: Reading | None, gap: float = CLEAR_GAP, copy: float = COPY_GAP
+    ) -> int:
         if a is None or b is None:
             return NEUTRAL
         slack = a.slack + b.slack
         difference = abs(a.value - b.value) - slack
         scale = ANGLE_SCALE if self.is_angle else max(abs(a.value), abs(b.value))
-        if difference <= 0.003 * scale:
+        if difference <= copy * scale:
             blur = max(slack, self.step / 2)
             return PRECISE if blur <= 0.01 * scale else ROUNDED if blur <= 0.03 * scale else NEUTRAL
         return FAR if difference > gap * scale and difference > gap * scale + self.step else NEUTRAL
@@ -191,7 +195,7 @@ def is_among(written: str, words: frozenset[str]) -> bool:
     return any(may_stand_for(written, word) for word in words)
 
 
-def figure_costs(
+def _figure_costs(
     ours: Readings, theirs: Readings, precisions: Sequence[Precision], gap: float = CLEAR_GAP
 ) -> tuple[int, ...]:
     return tuple(
@@ -209,7 +213,7 @@ def fit(
     extra, lacking = compare_names(row, other)
     if extra and lacking:
         return None
-    costs = figure_costs(row.figures, other.figures, precisions, gap)
+    costs = _figure_costs(row.figures, other.figures, precisions, gap)
     if costs.count(FAR) > 1:
         return None
     odd = (0 if other.is_cut else extra) + (0 if row.is_cut else lacking)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from data_cleaning_env.tasks.merge.certification import Certifier
 from data_cleaning_env.tasks.merge.habits.figures import FIGURE_SLIPS
 from data_cleaning_env.tasks.merge.habits.name_slips import NAME_SLIPS
-from data_cleaning_env.tasks.merge.habits.scopes import DAYS
 from data_cleaning_env.tasks.merge.kinds import (
     NEAR_TWIN,
     NEW_IN_SEVERAL,
@@ -20,6 +19,7 @@ from data_cleaning_env.tasks.merge.kinds import (
 from data_cleaning_env.tasks.merge.levels import NO_FIGURES, Level
 from data_cleaning_env.tasks.merge.rows import Row, RowWriter
 from data_cleaning_env.tasks.merge.sources import Source, Universe
+from data_cleaning_env.tasks.merge.witnesses import unclear_rows
 
 # A row that is not settled is drawn again with more evidence in it.
 _DIFFICULTIES = (1, 0.6, 0)
@@ -45,10 +45,8 @@ def plant(
     def settled(writer: RowWriter, slips: tuple[str, ...]) -> tuple[Row, bool] | None:
         for difficulty in _DIFFICULTIES[: 2 if slips else None]:
             row = writer.write(slips, difficulty, rng)
-            if (
-                row
-                and (has_rival := certifier.has_rival(row.record, row.listing.thing)) is not None
-            ):
+            has_rival = certifier.has_rival(row.record, row.listing.thing) if row else None
+            if row and has_rival is not None:
                 certifier.accept(row.record, row.listing.thing)
                 return row, has_rival
         return None
@@ -88,18 +86,8 @@ def plant(
         planted[source].append(Planted(row, kind))
 
     for source, rows in planted.items():
-        changes = [
-            (column, habit.scope.office, day)
-            for column, habit in source.columns.items()
-            if habit.scope
-            for day in habit.scope.changes
-        ]
-        # A row that goes for one change may be the one that showed another.
-        count = None
-        while count != len(rows):
-            count = len(rows)
-            for change in changes:
-                rows[:] = _without_unclear_days(universe, certifier, rows, *change)
+        unclear = unclear_rows(universe, certifier, source, [each.row for each in rows])
+        rows[:] = [each for each in rows if each.row.listing not in unclear]
         rng.shuffle(rows)
     listed = Counter(each.row.listing.thing for rows in planted.values() for each in rows)
     return [
@@ -126,36 +114,3 @@ def _slips(level: Level, rows: int, rng: random.Random) -> list[tuple[str, ...]]
         slips.append((*names, *rng.sample(of_figures, has_figure)))
     rng.shuffle(slips)
     return slips
-
-
-def _without_unclear_days(
-    universe: Universe,
-    certifier: Certifier,
-    rows: list[Planted],
-    column: int,
-    office: str | None,
-    change: int,
-) -> list[Planted]:
-    """Drops the rows between the last that shows one unit and the first that shows the next."""
-
-    def is_concerned(row: Row) -> bool:
-        return row.record.figures[column] is not None and office in (None, row.listing.office)
-
-    def shows_unit(row: Row) -> bool:
-        if row.mistyped is not None or not universe.shows_unit(row.listing.thing, column):
-            return False
-        figures = tuple(None if at == column else f for at, f in enumerate(row.record.figures))
-        return (
-            certifier.has_rival(row.record._replace(figures=figures), row.listing.thing) is not None
-        )
-
-    near = [each.row for each in rows if is_concerned(each.row)]
-    near.sort(key=lambda row: abs(row.listing.day - change))
-    # Where one side has no such row, none of its days is clear.
-    last = next((r.listing.day for r in near if r.listing.day < change and shows_unit(r)), -1)
-    first = next((r.listing.day for r in near if r.listing.day >= change and shows_unit(r)), DAYS)
-    return [
-        each
-        for each in rows
-        if not (is_concerned(each.row) and last < each.row.listing.day < first)
-    ]

@@ -9,16 +9,23 @@ from rapidfuzz import fuzz
 
 from data_cleaning_env.records.dataset import Value
 from data_cleaning_env.tasks.merge.evidence import FAR, TRIMMED_CHARS, Reading, Record
-from data_cleaning_env.tasks.merge.habits.figures import FIGURE_SLIPS, FigureHabit, Notation
+from data_cleaning_env.tasks.merge.habits.figures import (
+    FIGURE_SLIPS,
+    LOCAL_HABITS,
+    FigureHabit,
+    Notation,
+)
 from data_cleaning_env.tasks.merge.habits.name_slips import NAME_SLIPS
 from data_cleaning_env.tasks.merge.habits.names import Name, cut, text_of, words_of
 from data_cleaning_env.tasks.merge.habits.scopes import Listing
 from data_cleaning_env.tasks.merge.levels import NO_FIGURES, Level
 from data_cleaning_env.tasks.merge.sources import Source, Universe
 
-# How far a figure that was measured again may be from the lead's: little enough that two such
-# figures are within the honest gap of each other.
-_REMEASURED = 0.085
+# How far a figure that was measured again is from the lead's: too far to pass for a copy, and
+# little enough that two such figures are within the honest gap of each other.
+_REMEASURED = (0.01, 0.085)
+# The few rows of a local habit need exact copies among them, to show its factor.
+_MOST_REMEASURED_LOCALLY = 0.5
 
 
 class Row(NamedTuple):
@@ -115,13 +122,16 @@ class RowWriter:
 
     def _values(self, difficulty: float, rng: random.Random) -> dict[int, float]:
         values = {}
-        for column in self._source.columns:
+        for column, habit in self._source.columns.items():
             truth = self._universe.truths[self._listing.thing].figures[column]
             if truth is None or rng.random() < difficulty * self._level.gaps:
                 continue
             values[column], precision = truth.value, self._universe.precisions[column]
-            if rng.random() < difficulty * self._level.remeasured:
-                shift = rng.uniform(-_REMEASURED, _REMEASURED)
+            remeasured = difficulty * self._level.remeasured
+            if habit.kind in LOCAL_HABITS and habit.differs_in(self._listing):
+                remeasured = min(remeasured, _MOST_REMEASURED_LOCALLY)
+            if rng.random() < remeasured:
+                shift = rng.choice((-1, 1)) * rng.uniform(*_REMEASURED)
                 moved = truth.value + shift * precision.scale(truth.value)
                 values[column] = round(moved, precision.decimals)
         return values

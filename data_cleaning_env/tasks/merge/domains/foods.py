@@ -93,7 +93,7 @@ FOODS = Domain(
         """raw=uncooked, canned=tinned, cookies=biscuits, candies=sweets, ground=minced,
         ready to eat=RTE, ready to serve=RTS, all grades=ungraded, lean only=LO, lean and fat=L+F,
         broilers or fryers=B/F, without salt=unsalted, mature seeds=pulses, dry heat=DH,
-        meat only=skinless, fast foods=takeaway, babyfood=weaning, corn=maize,
+        meat only=M/O, fast foods=takeaway, babyfood=weaning, corn=maize,
         frozen=deep-freeze"""
     ),
     filler=("separable", "trimmed", "to", "cooked", "fresh", "products", "or", "variety"),

@@ -66,7 +66,9 @@ def cut(name: Name, width: int) -> Name:
         if width <= 0:
             break
         if len(word.text) > width:
-            return [*kept, word.respelt(word.text[:width])._replace(gap="")]
+            # Part of a remark could be read as part of the name.
+            is_remark = not (word.read or word.is_literal)
+            return kept if is_remark else [*kept, word.respelt(word.text[:width])._replace(gap="")]
         width -= len(word.text)
         kept.append(word if len(word.gap) <= width else word._replace(gap=word.gap[:width]))
         width -= len(word.gap)

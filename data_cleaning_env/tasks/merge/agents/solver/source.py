@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
@@ -111,7 +112,7 @@ class SourceReader:
             row, full = self.named[place], self._lead.records[target].words
             if not row.is_cut:
                 due.update(set(full))
-                lost.update(set(full) - {_meaning(word, full) for word in row.words})
+                lost.update(_lost_words(row.words, full))
         return frozenset(
             word
             for word, count in lost.items()
@@ -119,8 +120,10 @@ class SourceReader:
         )
 
 
-def _meaning(written: str, full: Sequence[str]) -> str | None:
-    if written in full:
-        return written
-    meanings = [word for word in full if may_stand_for(written, word)]
-    return max(meanings, key=lambda word: fuzz.ratio(written, word), default=None)
+def _lost_words(written: Sequence[str], full: Sequence[str]) -> set[str]:
+    """Each written word accounts for one. The longest choose first, since they can mean least."""
+    left = list(full)
+    for short in sorted(written, key=len, reverse=True):
+        if meanings := [word for word in left if may_stand_for(short, word)]:
+            left.remove(max(meanings, key=partial(fuzz.ratio, short)))
+    return set(left)
