@@ -107,6 +107,29 @@ def test_totals_by_month_and_by_what_the_order_refers_to_are_found(tmp_path):
     check_play(task)
 
 
+def test_totals_by_a_products_category_and_by_parts_of_a_timestamp_are_found(tmp_path):
+    tables, monthly, daily = shop(40), Counter(), Counter()
+    for product in tables["products"]:
+        product["category"] = "ABC"[product["id"] % 3]
+    for line in tables["lines"]:
+        placed = tables["orders"][line["order_id"] - 1]["placed"]
+        monthly[int(placed[5:7]), "ABC"[line["product_id"] % 3]] += line["quantity"]
+        daily[placed] += 1
+    for order in tables["orders"]:
+        order["placed"] += " 09:30:00"
+    tables["days"] = [{"date": key, "lines": count} for key, count in daily.items()]
+    tables["months"] = [
+        {"year": 2024, "month": month, "category": category, "units": units}
+        for (month, category), units in monthly.items()
+    ]
+    task = task_of(tmp_path, tables)
+    assert {
+        "total: days.lines = count(*) by day",
+        "total: months.units = sum(quantity) by month, category",
+    } <= set(found(task))
+    check_play(task)
+
+
 @pytest.mark.parametrize(
     ("table", "column"),
     [("Categories", "CategoryID"), ("addresses", "address_id"), ("branches", "branch_no")],
