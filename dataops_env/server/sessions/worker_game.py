@@ -115,7 +115,7 @@ class WorkerGame:
             self._actions, self.size = [], BASE_BYTES + len(played.later_json)
             self._leave(has_copy=False)
             return played.answer
-        self._actions.append(stored)
+        self._actions.append(bytes(memoryview(stored)))  # orjson's own take 4 KiB at the least
         self._action_bytes += len(stored)
         self._replay_seconds += played.seconds
         self.size = max(self._reserved, BASE_BYTES + played.own_bytes + self._action_bytes)

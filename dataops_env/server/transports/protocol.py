@@ -55,6 +55,10 @@ class EpisodeProtocol(WebSocketsSansIOProtocol):
         is_open = self.conn.state is State.OPEN and not self.disconnected
         if UTF8 not in message:
             await super().send(message)
+            if message["type"] == "websocket.accept":
+                # The handshake is a tenth of what a session holds, and the parser keeps the request.
+                self.request.headers.clear()
+                del self.response
         elif is_open and self.writable.is_set() and self.queue.empty():
             self.conn.send_text(message[UTF8])
             self.loop.call_soon(self._flush)

@@ -39,6 +39,7 @@ class EpisodeSocket:
         await receive()
         try:
             await send({"type": "websocket.accept"})
+            scope["headers"] = []  # they have been checked, and a session may last for hours
             closing = await self._hold_session(scope, receive, send)
             if closing is not None:
                 await send({"type": "websocket.close", "code": closing[0], "reason": closing[1]})
