@@ -56,7 +56,7 @@ class EpisodeProtocol(WebSocketsSansIOProtocol):
         if UTF8 not in message:
             await super().send(message)
             if message["type"] == "websocket.accept":
-                # The handshake is a tenth of what a session holds, and the parser keeps the request.
+                # The handshake is a tenth of a session's memory. The parser keeps the request.
                 self.request.headers.clear()
                 del self.response
         elif is_open and self.writable.is_set() and self.queue.empty():

@@ -106,7 +106,11 @@ class WorkerPool:
 
     def _check_later(self) -> None:
         self._checking = asyncio.get_running_loop()
-        self._checking.call_later(_CHECK_SECONDS, self._relieve_blocked)
+        # Little is moved from a long queue, and each check wakes this process.
+        shortest = min(worker.backlog for worker in self.workers)
+        self._checking.call_later(
+            _CHECK_SECONDS * min(1 + shortest // 8, 10), self._relieve_blocked
+        )
 
     def _relieve_blocked(self) -> None:
         """Each idle worker takes over the jobs of one group that waits behind a long job."""

@@ -5,6 +5,7 @@ from functools import cache
 import jsonschema
 import pytest
 
+from dataops_core.memory import reports_memory
 from tests.support.episodes import CATALOG, recorded
 from tests.support.wire import SUBMIT, call, open_socket, rest
 
@@ -23,7 +24,8 @@ def test_an_episode_is_the_same_as_in_process_and_matches_the_schemas(server, ta
     with open_socket(server.ws_url) as socket, rest(server) as client:
         # It stays open, so that the later episodes share its instance.
         first = client.post("/reset", json=reset).json()
-        for agent in ("random", "oracle"):
+        has_random = "random" in CATALOG.family_of(task).agent_names
+        for agent in ("random" if has_random else "noop", "oracle"):
             opening, steps = recorded(agent, **reset)
             assert socket.data("reset", reset) == opening
             for action, answer in steps:
@@ -33,6 +35,8 @@ def test_an_episode_is_the_same_as_in_process_and_matches_the_schemas(server, ta
             assert socket.data("state")["step_count"] == len(steps)
         last = client.post("/step", json={"action": action}).json()
         state = client.get("/state").json()
+    # Otherwise its worker would walk all of its objects after each statement.
+    assert task.starter or reports_memory(CATALOG.reset(**reset))
     for base in ("", f"/{task.environment}"):
         validator(server, base, "action").validate(action)
         validator(server, base, "state").validate(state)
