@@ -26,7 +26,7 @@ def scripts(catalog, reset, count):
             graph = Graph(episode, opening)
             policy = dbt if "edit_model" in offered else warehouse
             return _drawn(policy, graph, solution, reset, count)
-    return _drawn(cleaning, opening, solution, reset, count)
+    return _drawn(dataset if opening.get("tables") else cleaning, opening, solution, reset, count)
 
 
 def _drawn(policy, seen, solution, reset, count):
@@ -102,6 +102,33 @@ def cleaning(rng, opening, solution, right):
     )
     later = _shuffled(rng, *updates, *edits, query(), rng.choice(slips))
     return [*_shuffled(rng, *looks), *later, SUBMIT]
+
+
+def dataset(rng, opening, solution, right):
+    """2 views, 2 profiles, 4 queries, a scratch table, a join, 3 writes, 1 invalid, a submit."""
+    tables = opening["tables"]
+    names = {each["name"]: [column["name"] for column in each["columns"][1:]] for each in tables}
+    writable = [each["name"] for each in tables if each["writable"]]
+
+    def sql(write, table):
+        return _act("run_sql", sql=write(rng, table, names[table]))
+
+    looks = [sql(_query, rng.choice(list(names))) for _ in range(4)]
+    for table in rng.choices(list(names), k=2):
+        looks.append(_act("view_rows", table=table, limit=rng.choice((10, 20, 20, 50))))
+        looks.append(_act("profile_column", table=table, field_name=rng.choice(names[table])))
+    table = rng.choice(writable)
+    source, key = quote_name(table), f"lower(trim({quote_name(rng.choice(names[table]))}))"
+    scratch = (
+        f"CREATE TABLE keys AS SELECT {key} AS k, count(*) AS n FROM {source} GROUP BY 1",
+        f"SELECT t.*, n FROM {source} t JOIN keys ON k = {key} ORDER BY n DESC, t.id LIMIT 20",
+    )
+    writes = [sql(_update, rng.choice(writable)) for _ in range(3)]
+    if right:
+        writes = [*solution[:-1], *writes][:3]
+    slip = _act("run_sql", sql=f"SELECT total_{rng.randrange(9)} FROM {source}")
+    joining = [_act("run_sql", sql=each) for each in scratch]
+    return [*_shuffled(rng, *looks, slip), *joining, *writes, SUBMIT]
 
 
 class Graph:
