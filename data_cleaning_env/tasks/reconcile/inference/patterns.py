@@ -99,21 +99,17 @@ class Patterns:
                 yield sheet.repair((), row, ("insert", self._scope(row)), True)
 
     def _converted(self) -> Iterator[Repair]:
+        """A result follows a converted operand, and the other operand stays."""
         sheet = self.sheet
+        operands = [{rule.left, rule.right} for rule in sheet.evidence.rules.formulas]
         for each in self.conversions:
-            operands = [(rule.left, rule.right) for rule in sheet.evidence.rules.formulas]
-            siblings = [
-                at for pair in operands if each.column in pair for at in pair if at != each.column
-            ]
+            fixed = {at for pair in operands if each.column in pair for at in pair} - {each.column}
             for id in sheet.suspects_of(each.measure):
                 row = sheet.start[id]
-                if (
-                    id not in sheet.broken
-                    and (value := each.undone(row, sheet.layout.date)) is not None
-                ):
-                    # A result follows a converted operand, and the other operand stays.
+                value = each.undone(row, sheet.layout.date)
+                if value is not None and id not in sheet.broken:
                     for repair in self.edits(id, each.column, value, each):
-                        if all(repair.row and repair.row[at] == row[at] for at in siblings):
+                        if repair.row and fixed.isdisjoint(differing(row, repair.row)):
                             yield repair
 
     def _dependencies(self) -> Iterator[tuple[int, int, object, Hashable]]:

@@ -4,7 +4,8 @@ Each repair uncovers the gaps that it shared with others. What stays in doubt is
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, product
 
 from data_cleaning_env.tasks.reconcile.checks.totals import Group, Vector, add, closes, shows_in
 from data_cleaning_env.tasks.reconcile.inference.batches import best_conversion
@@ -39,14 +40,15 @@ def reconcile(patterns: Patterns) -> None:
 class _Search:
     def __init__(self, patterns: Patterns) -> None:
         self.patterns, self.sheet = patterns, patterns.sheet
+        # Patterns that made enough groups agree to be no chance.
         self.established: set[Hashable] = set()
 
     def run(self) -> None:
         while (
-            self._apply_patterns(_FEWEST_GROUPS)
+            self._apply_patterns(established_only=True)
             or self._find_conversion()
             or self._apply_confirmed()
-            or self._apply_patterns(1)
+            or self._apply_patterns(established_only=False)
             or self._apply_confirmed(strays(self.patterns))
             or self._apply_pairs()
             or self._apply_required()
@@ -58,7 +60,7 @@ class _Search:
             self.patterns.conversions.append(found)
         return bool(found)
 
-    def _apply_patterns(self, fewest_groups: int) -> bool:
+    def _apply_patterns(self, established_only: bool) -> bool:
         """The rows of a group that, all mended in the same way, make it agree."""
         sheet, alike = self.sheet, defaultdict(list)
         for repair in self.patterns.showing():
@@ -70,11 +72,9 @@ class _Search:
             closing = _closing(sheet, filter(sheet.is_open, left))
             if len(closing) >= _FEWEST_GROUPS and len(alike[pattern]) >= _FEWEST_GROUPS:
                 self.established.add(pattern)
-            if pattern in self.established or (fewest_groups == 1 and _is_shared(closing)):
-                for repair in dict.fromkeys(
-                    each for together in closing.values() for each in together
-                ):
-                    sheet.apply(repair)
+            is_shared = any(len(together) > 1 for together in closing.values())
+            if pattern in self.established or (is_shared and not established_only):
+                self._apply(list(dict.fromkeys(chain.from_iterable(closing.values()))))
         return len(sheet.applied) > before
 
     def _apply_confirmed(self, *more: Iterable[Repair]) -> bool:
@@ -110,28 +110,12 @@ class _Search:
                 sharing[group][repair.effect[group]].append(repair)
         chosen: list[Repair] = []
         for group, by_delta in sharing.items():
-            gap = sheet.gaps[group]
-            pairs = [
-                (first, second)
-                for delta, firsts in by_delta.items()
-                for rest in [tuple(a - b for a, b in zip(gap, delta, strict=True))]
-                for other, seconds in by_delta.items()
-                if closes(other, rest)
-                and all(not rest[at] or other[at] for at, by in enumerate(delta) if by)
-                for first in firsts
-                for second in seconds
-                if first.effect.keys() & second.effect.keys() == {group}
-            ]
+            pairs = list(_pairs(group, sheet.gaps[group], by_delta))
             if len({frozenset(pair) for pair in pairs}) == 1:
                 chosen += pairs[0]
-        claims = Counter(claim for each in chosen for claim in (*each.ids, *sheet.closed_by(each)))
-        return self._apply(
-            [
-                e
-                for e in chosen
-                if all(claims[claim] == 1 for claim in (*e.ids, *sheet.closed_by(e)))
-            ]
-        )
+        claimed = {each: (*each.ids, *sheet.closed_by(each)) for each in chosen}
+        claims = Counter(chain.from_iterable(claimed.values()))
+        return self._apply([each for each in chosen if all(claims[c] == 1 for c in claimed[each])])
 
     def _apply_required(self) -> bool:
         """A row that cannot stay: as others like it were mended, or else in the only way left."""
@@ -175,5 +159,12 @@ def _figures(closing: _Closing) -> int:
     return sum(len(joint) - joint.count(0) for _, joint in closing)
 
 
-def _is_shared(closing: _Closing) -> bool:
-    return any(len(together) > 1 for together in closing.values())
+def _pairs(
+    group: Group, gap: Vector, by_delta: Mapping[Vector, Sequence[Repair]]
+) -> Iterator[tuple[Repair, Repair]]:
+    """Those that share no other group, and together close all that either moves in this one."""
+    for (delta, firsts), (other, seconds) in product(by_delta.items(), repeat=2):
+        if all(a + b == size for a, b, size in zip(delta, other, gap, strict=True) if a or b):
+            for first, second in product(firsts, seconds):
+                if first.effect.keys() & second.effect.keys() == {group}:
+                    yield first, second
