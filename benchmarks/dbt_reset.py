@@ -17,12 +17,15 @@ from typing import Annotated
 import psutil
 import typer
 
+from benchmarks.rollouts import in_new_process
 from dataops_core.catalog import Catalog
 from dataops_core.episode import Episode
 from dataops_core.schemas import Json
 from pipeline_debug_env import dbt_task
 from pipeline_debug_env.spec import SPEC
 from pipeline_debug_env.tasks.dbt.importing.build import DbtSettings, build_copy
+from pipeline_debug_env.tasks.dbt.incident import Incident
+from pipeline_debug_env.tasks.dbt.play.status import Status
 
 MOST_MEGABYTES = 10
 # How many resets one `dbt build` must pay for.
@@ -78,6 +81,15 @@ def _reset(catalog: Catalog, arguments: Json, seed: int) -> Episode:
     return episode
 
 
+def _alarm_seconds(incidents: list[Incident]) -> float:
+    """What the brief's figures cost when the faults are given. The first only warms up."""
+    Status.of_symptom(incidents[0])
+    with _mean_cost(len(incidents) - 1) as cost:
+        for incident in incidents[1:]:
+            Status.of_symptom(incident)
+    return cost.seconds
+
+
 def _run_tests(episode: Episode) -> None:
     step = episode.step({"action_type": "run_tests"})
     assert not step.was_invalid, step.observation["text"]
@@ -109,11 +121,17 @@ def main(
         for episode in episodes[:tested]:
             _run_tests(episode)
 
+    floor = []
+    if pack in BUILT_IN_TARGETS:
+        seconds = in_new_process(_alarm_seconds, [each.incident for each in (first, *episodes)])
+        floor = [("The same with no checks: only the brief's figures", seconds)]
+
     print("| CPU time | ms | dbt build over it |\n|---|---|---|")
     for name, seconds in (
         ("dbt seed, which is not counted", seed_seconds),
         ("dbt build", build_seconds),
         (f"Reset, mean of {seeds} seeds", reset.seconds),
+        *floor,
         ("Reset and the first run_tests, mean", reset.seconds + tests.seconds),
         ("The process's first reset", cold_reset.seconds),
         ("The process's first reset and run_tests", cold_reset.seconds + cold_tests.seconds),
