@@ -1,5 +1,7 @@
 """What is found in a user's related tables, and the episodes that are made of them."""
 
+import hashlib
+import json
 import random
 from collections import Counter
 
@@ -226,3 +228,12 @@ def test_the_table_option_names_the_valid_tables(tmp_path):
     catalog = build_catalog([task_of(tmp_path, shop(20))])
     with pytest.raises(UsageError, match=r"table 'line' is unknown\. Valid: lines"):
         catalog.reset(task_id="dataset:mine", table="line")
+
+
+def test_the_same_tables_keep_their_fingerprint_and_their_episodes(tmp_path):
+    """Users' logs rest on this. A change needs a new version of the task."""
+    task = task_of(tmp_path, shop())
+    episodes = [build_catalog([task]).reset(task_id=task.id, seed=seed) for seed in range(3)]
+    seen = [task.report, [(e.opening().observation["text"], e.solution()) for e in episodes]]
+    assert task.fingerprint == "26ed15d2f73b4a07e40f6e72de58184e"
+    assert hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:16] == "e239a4960fbcad5e"
