@@ -18,7 +18,9 @@ ResultT = TypeVar("ResultT")
 GROUP_EPISODES = 16
 # A job that has run for this long blocks its worker.
 _BLOCKING_SECONDS = 0.05
-_CHECK_SECONDS = 0.02
+# How often to look for that: seldom while little could move, since each look wakes this process.
+_CHECK_SECONDS, _SELDOM_SECONDS = 0.02, 0.2
+_LONG_QUEUE = 16
 # The spare worker rebuilds no episode that takes longer, or it would be blocked itself.
 _SPARE_SECONDS = 0.5
 
@@ -38,8 +40,8 @@ class WorkerPool:
         self._groups: dict[tuple[WorkerProcess, Hashable], Group] = {}
         # A group counts in full from its first episode, since the others are about to come.
         self._load = Counter[WorkerProcess]()
-        # The loop on which a check for blocked workers is due.
-        self._checking: asyncio.AbstractEventLoop | None = None
+        # The next look for blocked workers: its loop, its delay and its timer.
+        self._check: tuple[asyncio.AbstractEventLoop, float, asyncio.TimerHandle] | None = None
 
     def join(self, instance_key: Hashable, worker: WorkerProcess | None = None) -> Group:
         """Place an episode: by default where its instance is, or else in the least used worker."""
@@ -62,8 +64,8 @@ class WorkerPool:
         loop = asyncio.get_running_loop()
         job.answer = loop.create_future()
         worker.submit(job)
-        if self._checking is not loop and worker.running is not job:
-            self._check_later()
+        if worker.running is not job:
+            self._check_within(loop, self._patience(worker, job.heavy))
         self.heavy_jobs += job.heavy
         try:
             return decode_answer(await job.answer)
@@ -104,13 +106,19 @@ class WorkerPool:
                 return worker
         return min(self.workers, key=lambda each: (self._load[each], each.backlog))
 
-    def _check_later(self) -> None:
-        self._checking = asyncio.get_running_loop()
-        # Little is moved from a long queue, and each check wakes this process.
-        shortest = min(worker.backlog for worker in self.workers)
-        self._checking.call_later(
-            _CHECK_SECONDS * min(1 + shortest // 8, 10), self._relieve_blocked
-        )
+    def _patience(self, worker: WorkerProcess, heavy: bool) -> float:
+        """How soon a job that waits at this worker is worth a look."""
+        if worker.backlog < _LONG_QUEUE and not (heavy and all(w.running for w in self.workers)):
+            return _CHECK_SECONDS
+        return _SELDOM_SECONDS
+
+    def _check_within(self, loop: asyncio.AbstractEventLoop, seconds: float) -> None:
+        if self._check is not None:
+            due_on, delay, timer = self._check
+            if due_on is loop and delay <= seconds:
+                return
+            timer.cancel()
+        self._check = loop, seconds, loop.call_later(seconds, self._relieve_blocked)
 
     def _relieve_blocked(self) -> None:
         """Each idle worker takes over the jobs of one group that waits behind a long job."""
@@ -120,9 +128,11 @@ class WorkerPool:
             for job in movable:
                 if job is movable[0] or (job.group and job.group is movable[0].group):
                     job.fail(NotRun(idle))
-        self._checking = None
-        if any(worker.backlog > 1 for worker in everyone):
-            self._check_later()
+        self._check = None
+        for worker in everyone:
+            if waiting := worker.jobs()[1:]:
+                heavy = all(job.heavy for job in waiting)
+                self._check_within(asyncio.get_running_loop(), self._patience(worker, heavy))
 
     def _movable(self, worker: WorkerProcess, idle: WorkerProcess) -> list[Job]:
         """Those that have waited longer than it would take to move the whole queue at their cost.
