@@ -46,11 +46,12 @@ def main(
     large: Annotated[int, typer.Option(help="Ten times the default of its size option")],
     option: Annotated[str, typer.Option(help="The name of that option")] = "rows",
     seeds: Annotated[int, typer.Option(min=1, help="Resets of each split and size")] = 3,
+    only: Annotated[str | None, typer.Option("--split", help="Else all but train")] = None,
 ) -> None:
     catalog, misses = build_catalog(), []
     print("| split | rows | mean s | slowest s | first s | rows, large | mean s, large | ratio |")
     print("|---" * 8 + "|")
-    for split in (each for each in catalog.task(task).splits if each != "train"):
+    for split in [only] if only else [s for s in catalog.task(task).splits if s != "train"]:
         places = [{"task_id": task, "split": split, "index": index} for index in range(seeds)]
         # A process reads each data set once, which is timed apart.
         first = max(_reset(catalog, place).seconds for place in places)
