@@ -6,12 +6,22 @@ from collections.abc import Callable
 from functools import partial
 
 from data_cleaning_env.tasks.merge.evidence import TYPO_LETTERS
-from data_cleaning_env.tasks.merge.habits.names import Name, Word, cut, spaced, text_of, words_of
+from data_cleaning_env.tasks.merge.habits.names import (
+    Name,
+    Word,
+    cut,
+    shortened,
+    spaced,
+    text_of,
+    words_of,
+)
 
 NameSlip = Callable[[Name, random.Random], Name]
 
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SCANNED = {"o": "0", "l": "1", "i": "1", "s": "5", "e": "c", "b": "6", "g": "9", "u": "v"}
+# As each habit writes them.
+_NEGATIONS = frozenset({"no", "non", "not", "without", "witho", "wo", "wtht"})
 _NOTES = ("(check)", "*", "- see file", "(amended)", "[keyed in]", "tbc", "(per email)", "!!")
 
 
@@ -48,12 +58,18 @@ def _scanned(rest: str, rng: random.Random) -> str:
     return rest
 
 
+def _unless_negated(name: Name, kept: Name) -> Name:
+    """Without its "no", "no salt added" would say something untrue."""
+    before, after = (sum(word in _NEGATIONS for word in words_of(each)) for each in (name, kept))
+    return name if after < before else kept
+
+
 def _dropped_word(name: Name, rng: random.Random) -> Name:
     places = [at for at, word in enumerate(name) if word.read]
     if len(places) < 3:
         return name
     lost = rng.choice(places)
-    return [word for at, word in enumerate(name) if at != lost]
+    return _unless_negated(name, [word for at, word in enumerate(name) if at != lost])
 
 
 def _shuffled_words(name: Name, rng: random.Random) -> Name:
@@ -87,7 +103,9 @@ def _cut_short(name: Name, rng: random.Random) -> Name:
 
 
 def _lost_start(name: Name, rng: random.Random) -> Name:
-    return name[rng.randint(1, len(name) // 2) :] if len(name) > 2 else name
+    if len(name) <= 2:
+        return name
+    return _unless_negated(name, name[rng.randint(1, len(name) // 2) :])
 
 
 def _shorthand(name: Name, rng: random.Random) -> Name:
@@ -96,7 +114,7 @@ def _shorthand(name: Name, rng: random.Random) -> Name:
         text = name[at].text
         kept = sorted(rng.sample(range(1, len(text)), 2))
         short = text[:3] if rng.random() < 0.6 else text[0] + "".join(text[each] for each in kept)
-        name[at] = name[at].respelt(short)
+        name[at] = shortened(name[at], short)
     return name
 
 
@@ -105,7 +123,7 @@ def _key_words(name: Name, rng: random.Random) -> Name:
     if len(places) < 4:
         return name
     kept = [places[0], *sorted(rng.sample(places[1:], len(places) // 3))]
-    return [name[at]._replace(gap=" ") for at in kept]
+    return _unless_negated(name, [name[at]._replace(gap=" ") for at in kept])
 
 
 def _no_name(name: Name, rng: random.Random) -> Name:

@@ -1,6 +1,7 @@
 """How a source writes every name."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from data_cleaning_env.tasks.merge.evidence import NO_VOWELS, WORD, token, token
 # A word is only replaced or left out if this many of a source's rows can show that it is.
 _WITNESSES = 10
 _LONG_WORD = 5
+_NEGATED = re.compile(r"(with)out|(w)o|(\w{3,})less")
 
 
 class Word(NamedTuple):
@@ -31,6 +33,12 @@ class Word(NamedTuple):
     def is_literal(self) -> bool:
         """Whether it is read as it is written, unlike a source's own term or a remark."""
         return self.read == _read(self.text)
+
+    @property
+    def opposite(self) -> str:
+        """What it would say without its negating end, as "with" for "without". Else ""."""
+        found = _NEGATED.fullmatch(token(self.text))
+        return "".join(found.groups("")) if found else ""
 
     def respelt(self, text: str) -> "Word":
         """The reader has only the new letters to go by."""
@@ -66,9 +74,12 @@ def cut(name: Name, width: int) -> Name:
         if width <= 0:
             break
         if len(word.text) > width:
-            # Part of a remark could be read as part of the name.
+            part = word.text[:width]
+            # Part of a remark could be read as part of the name, and "with" is not "without".
             is_remark = not (word.read or word.is_literal)
-            return kept if is_remark else [*kept, word.respelt(word.text[:width])._replace(gap="")]
+            if is_remark or (word.opposite and token(part) == word.opposite):
+                return kept
+            return [*kept, word.respelt(part)._replace(gap="")]
         width -= len(word.text)
         kept.append(word if len(word.gap) <= width else word._replace(gap=word.gap[:width]))
         width -= len(word.gap)
@@ -99,8 +110,14 @@ def _without_vowels(name: Name) -> Name:
     ]
 
 
+def shortened(word: Word, short: str) -> Word:
+    """It stays whole if the short form would read as its opposite."""
+    letters = iter(word.opposite)
+    return word if all(each in letters for each in token(short)) else word.respelt(short)
+
+
 def _clipped(letters: int, name: Name) -> Name:
-    return [word.respelt(word.text[:letters]) if _is_long(word) else word for word in name]
+    return [shortened(word, word.text[:letters]) if _is_long(word) else word for word in name]
 
 
 def _reordered(reverse: bool, name: Name) -> Name:

@@ -8,7 +8,14 @@ from data_cleaning_env.tasks.merge.domains.domain import Unit
 from data_cleaning_env.tasks.merge.evidence import may_stand_for, token
 from data_cleaning_env.tasks.merge.habits.figures import FIGURE_SLIPS, Notation
 from data_cleaning_env.tasks.merge.habits.name_slips import NAME_SLIPS
-from data_cleaning_env.tasks.merge.habits.names import Word, cut, split, text_of, words_of
+from data_cleaning_env.tasks.merge.habits.names import (
+    Word,
+    cut,
+    draw_name_habit,
+    split,
+    text_of,
+    words_of,
+)
 
 NAME = split("Chicken, roasting, light meat, without skin, cooked")
 
@@ -55,6 +62,26 @@ def test_a_slip_changes_a_figure(kind):
 def test_a_cut_leaves_part_of_a_word_but_never_of_a_remark():
     name = [*split("Beef, rib "), Word("- see file", " ")]
     assert (text_of(cut(name, 8)), text_of(cut(name, 14))) == ("Beef, ri", "Beef, rib")
+
+
+def test_a_shortened_word_never_becomes_its_opposite():
+    name = split("Chicken, boneless, roasted without salt")
+    clip = draw_name_habit("clipped_words", DOMAINS["foods"], [], set(), random.Random(1))
+    assert text_of(clip.rewrite(name)) == "Chic, boneless, roas without salt"
+    for whole in (name, split("Beans w/o salt")):
+        ends = {words_of(cut(whole, width))[-1] for width in range(1, 40)}
+        assert not ends & {"with", "bone"}
+    assert text_of(cut(split("Beans w/o salt"), 8)) == "Beans"
+    for seed in range(20):
+        short = words_of(NAME_SLIPS["shorthand"][0](name, random.Random(seed)))
+        assert not {"wit", "wth", "bon"} & set(short)
+
+
+@pytest.mark.parametrize("kind", ["dropped_word", "lost_start", "key_words"])
+def test_a_slip_never_drops_a_negation(kind):
+    name = split("Peas, no salt added, canned without liquid")
+    for seed in range(20):
+        assert {"no", "without"} <= set(words_of(NAME_SLIPS[kind][0](name, random.Random(seed))))
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
