@@ -1,7 +1,7 @@
 """Compares a table with how it started, by what its rows say and not by their ids."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from data_cleaning_env.tasks.reconcile.checks.layout import Row, differing
@@ -36,13 +36,15 @@ class Changes:
                 self._take_gone(row)
                 self._take_new(row)
 
-    def settle(self, answers: Sequence[Answer], ungraded_ids: Iterable[int]) -> list[State]:
-        """What is left afterwards is damage."""
+    def settle(
+        self, answers: Sequence[Answer], ungraded_ids: Iterable[int], reused: Container[int] = ()
+    ) -> list[State]:
+        """What is left afterwards is damage. A row under a `reused` id is no try at its item."""
         right = [self._take_if_right(answer) for answer in answers]
         for id in sorted(ungraded_ids):
             self._take_ungraded(id)
         return [
-            "right" if is_right else "wrong" if self._take_attempt(answer) else "untouched"
+            "right" if is_right else "wrong" if self._take_attempt(answer, reused) else "untouched"
             for answer, is_right in zip(answers, right, strict=True)
         ]
 
@@ -70,11 +72,12 @@ class Changes:
             for other in [each for each, row in self.new.items() if resembles(row, old)][:1]:
                 del self.new[other]
 
-    def _take_attempt(self, answer: Answer) -> bool:
+    def _take_attempt(self, answer: Answer, reused: Container[int]) -> bool:
         touched = [id for id in answer.ids if id in self.gone]
         for id in touched:
             del self.gone[id]
-            self.new.pop(id, None)
+            if id not in reused:
+                self.new.pop(id, None)
         if answer.true is not None and self._ids(self._new_ids, self.new, answer.true):
             self._take_new(answer.true)
             return True

@@ -39,6 +39,7 @@ class ReconcileGrader:
         start: Its rows as the agent first sees them, with their ids.
         kinds: The faults.
         ungraded_ids: Rows that count neither way, whatever becomes of them.
+        held: The rows that the loader set aside.
     """
 
     def __init__(
@@ -47,10 +48,13 @@ class ReconcileGrader:
         start: Sequence[DataRow],
         kinds: Sequence[GradedKind],
         ungraded_ids: frozenset[int],
+        held: Sequence[Row] = (),
     ) -> None:
         self._layout, self._kinds, self._ungraded_ids = layout, kinds, ungraded_ids
         self._start = _by_id(start)
         self._answers = [answer for kind in kinds for answer in kind.answers]
+        # The rows that a guess may aim at.
+        self._targets = [*map(layout.content, held), *(a.true for a in self._answers if a.true)]
         self._smallest_first = sorted(kinds, key=lambda kind: len(kind.answers))
         self._columns = {kind.name: _wrong_columns(kind) for kind in kinds}
         self._rules = {kind.name: self._rule(kind) for kind in kinds if kind.follows_rule}
@@ -60,7 +64,7 @@ class ReconcileGrader:
         before = {id: self._content(row) for id, row in start.items() if now.get(id) != row}
         after = {id: self._content(row) for id, row in now.items() if start.get(id) != row}
         changes = Changes(before, after)
-        states = iter(changes.settle(self._answers, self._ungraded_ids))
+        states = iter(changes.settle(self._answers, self._ungraded_ids, self._reused(after)))
         harmed: dict[str | None, list[int]] = defaultdict(list)
         for id in sorted(changes.gone.keys() | changes.new.keys()):
             harmed[self._charged(id, changes)].append(id)
@@ -73,6 +77,21 @@ class ReconcileGrader:
 
     def _content(self, row: DataRow) -> Row:
         return self._layout.content(self._layout.encode(row[1:]))
+
+    def _reused(self, after: Mapping[int, Row]) -> set[int]:
+        """Faulty rows that were overwritten with a guess at another row.
+
+        As a wrong try at a large kind, it would cost less than it may gain in a small one.
+        """
+        key, reused = self._layout.key, set()
+        for answer in self._answers:
+            own = [*answer.shown, *([answer.true] if answer.true else [])]
+            for id in answer.ids:
+                if (row := after.get(id)) and key(row) not in map(key, own):
+                    distance = min(len(differing(row, each)) for each in own)
+                    if any(len(differing(row, each)) < distance for each in self._targets):
+                        reused.add(id)
+        return reused
 
     def _relabelled(
         self, before: Mapping[int, Row], after: Mapping[int, Row], now: Mapping[int, DataRow]

@@ -86,7 +86,7 @@ def _grader(
         ungraded_ids.difference_update(id for answer in graded for id in answer.ids)
         fault, ungraded = dirty.faults[name], len(answers) - len(graded)
         kinds.append(GradedKind(name, fault.explanation, graded, ungraded, bool(fault.span)))
-    return ReconcileGrader(layout, fact.rows, kinds, frozenset(ungraded_ids))
+    return ReconcileGrader(layout, fact.rows, kinds, frozenset(ungraded_ids), dirty.held)
 
 
 def _true_rows(clean: CleanTable, dirty: DirtyTable) -> Iterator[DataRow]:

@@ -89,6 +89,17 @@ def test_a_guess_between_two_gains_nothing(kind, undone, right, rival):
     assert grade(assess(before | rival))["by_kind"][kind]["wrong"] == 1
 
 
+@pytest.mark.parametrize(
+    ("kind", "guess"),
+    [("lost", sale("sat", "rye", 1, 5)), ("slip", sale("tue", "tea", 18, 3))],
+)
+def test_a_guess_costs_no_less_when_it_overwrites_a_row_of_a_large_kind(kind, guess):
+    held = [LOST, sale("sat", "rye", 1, 5)]
+    grader = ReconcileGrader(LAYOUT, listed(START), KINDS, frozenset(), held)
+    tallies = grader.assess({"sales": listed(START | {1: guess})}).tallies
+    assert {each.kind: each.wrong for each in tallies if each.wrong} == {"pence": 1, kind: 1}
+
+
 def test_a_rule_that_overruns_is_charged_to_its_own_kind():
     start = START | {6: sale("wed", "jam", 8, 500)}
     grader = ReconcileGrader(LAYOUT, listed(start), KINDS, frozenset())
