@@ -37,6 +37,9 @@ _CLOCK = re.compile(
 )
 # Among numbers, one of these shows that the column holds codes.
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,}|[0-9]+-[0-9]+|[A-Z]+[0-9][0-9A-Z ]*|[0-9]+[A-Z]")
+# In a column of such a name, 250.1 and 250.10 are two codes.
+_CODE_NAME = re.compile(r"(?:(?i:code|(?<![a-z])(?:id|key|no|nr|sku|version))|[a-z]I[Dd])\.?$")
+_DOTTED = re.compile(r"[0-9]+\.[0-9]*[1-9]0*")
 _SAMPLED = 50
 
 ReadT = TypeVar("ReadT")
@@ -47,19 +50,21 @@ def typed_table(name: str, sheet: Sheet) -> tuple[DataTable, list[str]]:
     """With a remark on each column that looks like numbers or dates, and yet stays text."""
     cells = list(zip(*sheet.rows, strict=True))
     givens = [sorted(t for t in set(each) if t.strip().lower() not in _MISSING) for each in cells]
-    readings = list(map(_numbers, givens))
+    names = _names(sheet)
+    codes = {title for title, given in zip(names, givens, strict=True) if _are_codes(title, given)}
+    readings = [{} if n in codes else _numbers(each) for n, each in zip(names, givens, strict=True)]
     # A column that reads in one way only shows how the file writes its numbers.
     marks = {mark for each in readings if len(each) == 1 for mark in each}
     usual = marks.pop() if len(marks) == 1 else None
     columns, values, remarks = [], [], []
-    for title, texts, given, numbers in zip(_names(sheet), cells, givens, readings, strict=True):
+    for title, texts, given, numbers in zip(names, cells, givens, readings, strict=True):
         if typed := _typed(given, _chosen(given, numbers, usual)):
             kind, reading = typed
             if kind == "INTEGER" and _are_day_numbers(title, given):
                 remarks.append(f"{name}.{title} holds a spreadsheet's day numbers, not dates.")
         else:
             kind, reading = "TEXT", {text: text.strip() or None for text in set(texts)}
-            if cause := _why_text(given):
+            if title not in codes and (cause := _why_text(given)):
                 remarks.append(f"{name}.{title} stays text: {cause}.")
         columns.append(Column(title, kind))
         values.append(map(reading.get, texts))
@@ -72,6 +77,10 @@ def _names(sheet: Sheet) -> list[str]:
     if "id" in (lowered := [name.casefold() for name in written]):
         names[lowered.index("id")] = written[lowered.index("id")]
     return names
+
+
+def _are_codes(title: str, given: list[str]) -> bool:
+    return bool(_CODE_NAME.search(title)) and any(map(_DOTTED.fullmatch, given))
 
 
 def _numbers(given: list[str]) -> dict[str, list[float]]:

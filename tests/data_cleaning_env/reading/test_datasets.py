@@ -57,6 +57,14 @@ def test_a_column_gets_a_type_only_if_one_reading_fits(tmp_path, texts, values, 
     assert [remark in each for each in related.remarks] == ([True] if remark else [])
 
 
+@pytest.mark.parametrize("name", ["code", "ICDCode", "Account No.", "sectionID"])
+def test_codes_with_a_point_are_not_read_as_numbers(tmp_path, name):
+    records = [{name: code, "paid": code, "id": "7.0"} for code in ("250.1", "250.10", "300")]
+    related = read_dataset(write_folder(tmp_path, {"t": records}))
+    assert related.tables[0].rows == [("250.1", 250.1, 7), ("250.10", 250.1, 7), ("300", 300, 7)]
+    assert not related.remarks
+
+
 @pytest.mark.parametrize(("count", "total"), [("1.200", "19,99"), ("1,200", "19.99")])
 def test_one_column_shows_how_the_others_write_thousands(tmp_path, count, total):
     records = [{"count": count, "total": total}, {"count": "3", "total": "7"}]
