@@ -26,6 +26,12 @@ _TABLES = (
     "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 "
     "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name"
 )
+_VIRTUAL_TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage = 0"
+# Where FTS and R*Tree keep their data. The sandbox has no modules, so SQLite cannot tell.
+_SHADOW_SUFFIXES = (
+    *("config", "content", "data", "docsize", "idx", "segdir", "segments", "stat"),
+    *("node", "parent", "rowid"),
+)
 
 
 class ForeignKey(NamedTuple):
@@ -74,7 +80,9 @@ def _starts_with_data(path: Path) -> bool:
 def _contents(database: Database) -> Contents:
     database.connection.config(apsw.SQLITE_DBCONFIG_DEFENSIVE, 1)
     database.connection.pragma("cell_size_check", 1)
-    names = [name for (name,) in database.select(_TABLES).rows]
+    virtual = database.select(_VIRTUAL_TABLES).rows
+    shadows = {f"{name}_{suffix}" for (name,) in virtual for suffix in _SHADOW_SUFFIXES}
+    names = [name for (name,) in database.select(_TABLES).rows if name not in shadows]
     sheets, remarks = [], []
     cells, chars = MOST_CELLS, MOST_FILE_BYTES
     for name in names:

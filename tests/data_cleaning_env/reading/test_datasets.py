@@ -117,3 +117,11 @@ def test_rows_that_are_still_in_a_write_ahead_log_are_not_lost_in_silence(tmp_pa
             read_dataset(path)
     assert read_dataset(path).tables[0].rows == [(1,), (2,)]
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_tables_behind_a_full_text_index_are_left_out(tmp_path):
+    path = write_sqlite(tmp_path / "a.db", {"t": [{"n": 1}]})
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.executescript("CREATE VIRTUAL TABLE f USING fts5(a); INSERT INTO f VALUES ('x')")
+    related = read_dataset(path)
+    assert ([table.name for table in related.tables], related.remarks) == (["t"], [])
