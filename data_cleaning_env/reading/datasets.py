@@ -102,7 +102,9 @@ def _folder_sheets(folder: Path, remarks: list[str]) -> Iterator[tuple[str, Shee
     except OSError as error:
         raise UsageError(f"Cannot read {folder}: {error.strerror}.") from None
     inner = {each: each.with_suffix("") if each.suffix.lower() == ".gz" else each for each in files}
-    by_suffix = [(each, inner[each].suffix.lower()) for each in sorted(files) if each.is_file()]
+    # A broken link is tried, so that it gives an error and its table is not passed over.
+    tried = [each for each in sorted(files) if each.is_file() or not each.exists()]
+    by_suffix = [(each, inner[each].suffix.lower()) for each in tried]
     # Beside other tables, a text file is more likely a note.
     suffixes = _SUFFIXES if any(suffix in _SUFFIXES for _, suffix in by_suffix) else (".txt",)
     read = {file: suffix for file, suffix in by_suffix if suffix in suffixes}

@@ -8,7 +8,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from data_cleaning_env.reading.limits import MOST_ROWS, check_shape
-from data_cleaning_env.reading.sheet import Sheet
+from data_cleaning_env.reading.sheet import NoRecords, Sheet
 from dataops_core.errors import UsageError, listed, shown
 
 SAMPLE_LINES = 200
@@ -69,7 +69,7 @@ def find_table(lines: Iterable[Line]) -> Sheet:
         if not line.is_empty or (filled and len(top) < MOST_ROWS):
             top.append(line)
     if not filled:
-        raise UsageError("it is empty.")
+        raise NoRecords("it is empty.")
     header = _header(filled)
     if len(header.cells) == 1:
         _check_lone_name(filled)

@@ -14,7 +14,7 @@ from openpyxl.utils.escape import unescape
 from data_cleaning_env.reading.grid import Line, find_table
 from data_cleaning_env.reading.limits import MOST_FILE_BYTES, MOST_ROWS, check_shape, past_limit
 from data_cleaning_env.reading.number_formats import number_text
-from data_cleaning_env.reading.sheet import Sheet
+from data_cleaning_env.reading.sheet import NoRecords, Sheet
 from dataops_core.errors import UsageError, listed
 
 _MAX_UNPACKED_BYTES = 4 * MOST_FILE_BYTES
@@ -67,7 +67,7 @@ def _only_sheet(book: openpyxl.Workbook) -> Any:
         names = listed(repr(sheet.title) for sheet in tables or filled)
         raise UsageError(f"several sheets hold data: {names}. Remove or hide all but one.")
     if not filled:
-        raise UsageError("it is empty.")
+        raise NoRecords("it is empty.")
     return (tables or filled)[0]
 
 

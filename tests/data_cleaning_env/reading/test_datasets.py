@@ -76,8 +76,11 @@ def test_what_is_left_out_is_told(tmp_path):
     folder = write_folder(tmp_path / "shop", shop())
     (folder / "notes.md").write_text("# Notes")
     (folder / "returns.csv").write_text("id,order_id\n")
-    notes, returns = read_dataset(folder).remarks
-    assert ("notes.md" in notes, returns) == (True, "returns.csv has no rows.")
+    # The sqlite3 shell exports an empty table without its header.
+    (folder / "refunds.csv").touch()
+    notes, *empty = read_dataset(folder).remarks
+    assert "notes.md" in notes
+    assert empty == ["refunds.csv has no rows.", "returns.csv has no rows."]
     database = write_sqlite(tmp_path / "a.db", {"t": [{"n": 1, "photo": b"\0"}]})
     related = read_dataset(database)
     assert (related.tables[0].rows, related.remarks) == ([(1,)], ["t has BLOBs in photo."])
@@ -125,3 +128,9 @@ def test_the_tables_behind_a_full_text_index_are_left_out(tmp_path):
         database.executescript("CREATE VIRTUAL TABLE f USING fts5(a); INSERT INTO f VALUES ('x')")
     related = read_dataset(path)
     assert ([table.name for table in related.tables], related.remarks) == (["t"], [])
+
+
+def test_a_broken_link_to_a_table_is_refused(tmp_path):
+    (write_folder(tmp_path, shop()) / "returns.csv").symlink_to(tmp_path / "gone")
+    with pytest.raises(UsageError, match=r"returns\.csv: No such file"):
+        read_dataset(tmp_path)
