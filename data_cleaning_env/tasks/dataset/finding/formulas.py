@@ -46,8 +46,8 @@ def _candidates(columns: Sequence[Series]) -> Iterator[Formula]:
             yield Formula(target.name, left.name, "*", right.name)
             if target is three[-1] or _RESULTS.intersection(target.words):
                 yield Formula(target.name, left.name, "+", right.name)
-            else:
-                yield Formula(right.name, target.name, "-", left.name)
+            # Also where another formula already gives the sum, as hours and a rate give gross pay.
+            yield Formula(right.name, target.name, "-", left.name)
     for target, left in permutations((each for each in columns if each.is_clock), 2):
         minutes = (each for each in numbers if each.type == "INTEGER")
         yield from (Formula(target.name, left.name, "+", each.name) for each in minutes)

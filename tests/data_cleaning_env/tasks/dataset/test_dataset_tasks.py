@@ -172,6 +172,15 @@ def test_a_declared_key_needs_no_telling_name(tmp_path):
     assert "lookup: price = products.price, by what" in found(task)
 
 
+def test_a_result_may_be_an_operand_of_a_later_difference(tmp_path):
+    tables = shop(20)
+    for line in tables["lines"]:
+        gross = line.pop("amount")
+        line.update(gross=gross, tax=(tax := round(gross * 0.22, 2)), net=round(gross - tax, 2))
+    formulas = {"formula: gross = quantity * price", "formula: net = gross - tax"}
+    assert formulas <= set(found(task_of(tmp_path, tables)))
+
+
 def test_a_dated_rate_is_found_whatever_the_names(tmp_path):
     rng = random.Random(0)
     rates = {(c, n): round(rng.uniform(0.5, 2), 2) for c in "ABCD" for n in range(0, 40, 10)}
