@@ -19,6 +19,7 @@ _FEWEST_ROWS = 10
 _MOST_TRIED = 8
 _MOST_FACTS = 3
 _FEWEST_KINDS = 2
+_TRIALS = 5
 _MANY_KINDS = 5
 _SMALLEST_SHARE = 0.1
 
@@ -67,8 +68,8 @@ def _tried(survey: Survey, frame: Frame, remarks: list[str]) -> tuple[Fact, int]
         raise NothingToCertify(f"{frame.name} refers to no other table, and none has totals of it.")
     if (kinds := trial(fact).kinds) < _FEWEST_KINDS:
         raise NothingToCertify(
-            f"{frame.name} takes only one kind of fault, which is too few for an episode. It lacks "
-            "numbers that totals could trace, and values that it repeats from another table."
+            f"{frame.name} takes only one kind of fault, which is too few for an episode. It needs "
+            "more numbers that totals could trace, or values that it repeats from another table."
         )
     return fact, kinds
 
@@ -86,7 +87,12 @@ def _usual(facts: Mapping[str, Fact], kinds: Mapping[str, int]) -> list[str]:
 
 def trial(fact: Fact) -> Planted:
     """Always the same, so what succeeds at start-up can stand in for a seed that draws badly."""
-    return planted(fact, USUAL_ROWS, seeding.stream("dataset", "trial"))
+    rng = seeding.stream("dataset", "trial")
+    # One unlucky draw must not refuse a table whose numbers could take more kinds.
+    for _ in range(_TRIALS if _has_numbers(fact) else 1):
+        if (drawn := planted(fact, USUAL_ROWS, rng)).kinds >= _FEWEST_KINDS:
+            break
+    return drawn
 
 
 def _has_numbers(fact: Fact) -> bool:

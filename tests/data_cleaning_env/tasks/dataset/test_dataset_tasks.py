@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 from data_cleaning_env import dataset_task
+from data_cleaning_env.tasks.dataset import study
 from data_cleaning_env.tasks.dataset.finding.series import words
 from dataops_core.audit.sample import played_outcome
 from dataops_core.errors import UsageError
@@ -215,6 +216,17 @@ def test_a_dated_rate_is_found_whatever_the_names(tmp_path):
 def test_a_set_in_which_too_little_can_be_certified_is_refused_with_why(tmp_path, tables, cause):
     with pytest.raises(UsageError, match=f"no episode on it can be certified.*({cause})"):
         task_of(tmp_path, tables)
+
+
+def test_one_poor_draw_does_not_refuse_a_table(tmp_path, monkeypatch):
+    planted, kinds = study.planted, [1]
+
+    def poor_at_first(*arguments):
+        drawn = planted(*arguments)
+        return drawn._replace(kinds=kinds.pop()) if kinds else drawn
+
+    monkeypatch.setattr(study, "planted", poor_at_first)
+    assert "Faults go in lines:" in found(task_of(tmp_path, shop(20)))
 
 
 def test_no_blind_statement_pays_although_the_rules_give_most_columns(tmp_path):
