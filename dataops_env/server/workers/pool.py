@@ -123,7 +123,8 @@ class WorkerPool:
     def _relieve_blocked(self) -> None:
         """Each idle worker takes over the jobs of one group that waits behind a long job."""
         everyone = (*self.workers, self.spare)
-        for idle in (each for each in everyone if each.running is None):
+        # A job would go round workers that cannot start for ever, leaving each before it dies.
+        for idle in (each for each in everyone if not (each.running or each.failed_to_start)):
             movable = [job for worker in everyone for job in self._movable(worker, idle)]
             for job in movable:
                 if job is movable[0] or (job.group and job.group is movable[0].group):

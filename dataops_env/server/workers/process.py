@@ -84,6 +84,8 @@ class WorkerProcess:
         # By kind of job, a moving average.
         self._usual_seconds: dict[Hashable, float] = {}
         self.running_since = 0.0
+        # Whether its last process ended before it was ready, and none has answered since.
+        self.failed_to_start = False
 
     @property
     def running(self) -> Job | None:
@@ -151,7 +153,7 @@ class WorkerProcess:
                 each.fail(error)
 
     def _answered(self, answers: Answers) -> None:
-        not_run = []
+        not_run, self.failed_to_start = [], False
         for answer, seconds in answers:
             job = self._sent.popleft()
             self._sent_seconds -= job.expected_seconds
@@ -184,9 +186,9 @@ class WorkerProcess:
         _log.warning("A worker process ended. Its episodes will be rebuilt.")
         running = self.running
         # If it cannot even start, every job must learn so, or they would all try for ever.
-        starting = running is not None and running.kind is self._prepare
+        self.failed_to_start = running is not None and running.kind is self._prepare
         for job in self._forget_process():
-            job.fail(WorkerDied() if starting or job is running else NotRun(self))
+            job.fail(WorkerDied() if self.failed_to_start or job is running else NotRun(self))
 
     def _forget_process(self) -> list[Job]:
         jobs = self.jobs()

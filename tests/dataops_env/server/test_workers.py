@@ -5,10 +5,13 @@ import contextlib
 import math
 import os
 import signal
+import time
+from functools import partial
 
 import pytest
 
 from dataops_core import clock
+from dataops_core.worker import WorkerDied, encode_call
 from dataops_env.server.errors import Refusal
 from dataops_env.server.service import Service
 from dataops_env.server.settings import Settings
@@ -146,6 +149,30 @@ def test_both_channels_carry_large_calls_and_report_a_death(channel, monkeypatch
 
     with contextlib.closing(pool):
         asyncio.run(scenario())
+
+
+def test_no_job_moves_to_a_worker_that_failed_to_start(monkeypatch):
+    monkeypatch.setattr(pools, "_BLOCKING_SECONDS", 0)
+    pool = pools.WorkerPool(2, 10)
+    starts = partial(time.sleep, 600), partial(os._exit, 1)
+    blocked, broken = pool.workers = [process.WorkerProcess(each) for each in starts]
+
+    def submitted(worker):
+        job = process.Job("job", encode_call(os.getpid), heavy=True)
+        return job, asyncio.create_task(pool.submit(worker, job))
+
+    async def scenario():
+        with pytest.raises(process.NotRun):
+            await submitted(blocked)[1]
+        with pytest.raises(WorkerDied):
+            await submitted(broken)[1]
+        job, _ = submitted(blocked)
+        await asyncio.sleep(0)
+        pool._relieve_blocked()
+        assert not job.answer.done()
+
+    with contextlib.closing(pool):
+        asyncio.run(asyncio.wait_for(scenario(), 120))
 
 
 def test_kinds_of_work_get_equal_time_and_save_none_up():
