@@ -65,6 +65,7 @@ class Sessions:
         game, opening = await host(catalog, self._pool, setup, close_at_end=True)
         unused: Game | None = game
         try:
+            self._refuse_if_it_never_fits(game)
             # Each eviction may change what the new episode shares.
             while not self._has_room(self.memory.growth(session.claim, game.size, game.group)):
                 self._free_memory()
@@ -117,6 +118,15 @@ class Sessions:
     def _count(self, session: Session, game: Game) -> None:
         if session.game is game:
             self.memory.update(session.claim, game.size, game.group)
+
+    def _refuse_if_it_never_fits(self, game: Game) -> None:
+        size = game.size + (game.group.shared_bytes if game.group else 0)
+        if size > (limit := self._settings.max_memory):
+            message = (
+                f"This episode needs {size:,} bytes, more than the server's whole limit of "
+                f"{limit:,} bytes of episode memory. Raise --max-memory."
+            )
+            raise Refusal(429, "CAPACITY_REACHED", message)
 
     def _has_room(self, size: int) -> bool:
         return size <= 0 or self.memory.total + size <= self._settings.max_memory

@@ -126,6 +126,17 @@ def test_a_reset_past_the_limit_is_refused_and_the_old_episode_stays(run):
     run(scenario, "150KB")
 
 
+def test_an_episode_that_can_never_fit_is_told_so_and_takes_no_others_place(run):
+    async def scenario(host):
+        spare = await host.start(task_id="task_1")
+        host.sessions.set_spare(spare.session, True)
+        with pytest.raises(Refusal, match=r"needs 1,2\d\d,\d+ bytes.* 1,000,000 .*--max-memory"):
+            await host.start()
+        assert spare.session.game is not None
+
+    run(scenario, "1MB")
+
+
 def test_a_reset_has_the_room_of_the_episode_that_it_replaces(run):
     async def scenario(host):
         (player,) = await filled(host)
