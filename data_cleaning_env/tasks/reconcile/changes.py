@@ -48,6 +48,17 @@ class Changes:
             for answer, is_right in zip(answers, right, strict=True)
         ]
 
+    def pair_reinserted(self) -> None:
+        """A row that was deleted, and inserted again in another form, was changed."""
+        added = [id for id in self.new if id not in self.gone]
+        if len(added) > MOST_MATCHED:
+            return
+        for id in sorted(self.gone.keys() - self.new.keys()):
+            alike = (each for each in added if resembles(self.new[each], self.gone[id]))
+            if (other := next(alike, None)) is not None:
+                added.remove(other)
+                self.new[id] = self.new.pop(other)
+
     def _take_if_right(self, answer: Answer) -> bool:
         surplus = list(answer.shown)
         if is_shown := answer.true in surplus:

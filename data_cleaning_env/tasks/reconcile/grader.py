@@ -65,6 +65,7 @@ class ReconcileGrader:
         after = {id: self._content(row) for id, row in now.items() if start.get(id) != row}
         changes = Changes(before, after)
         states = iter(changes.settle(self._answers, self._ungraded_ids, self._reused(after)))
+        changes.pair_reinserted()
         harmed: dict[str | None, list[int]] = defaultdict(list)
         for id in sorted(changes.gone.keys() | changes.new.keys()):
             harmed[self._charged(id, changes)].append(id)

@@ -78,6 +78,7 @@ def test_kinds_weigh_the_same():
     [
         ("slip", {3: START[3]}, {3: TRUE[3]}, {6: sale("wed", "jam", 80, 4)}),
         ("slip", {3: START[3]}, {3: TRUE[3]}, {3: sale("tue", "tea", 57, 1)}),
+        ("slip", {3: START[3]}, {3: TRUE[3]}, {6: None, 9: sale("wed", "jam", 80, 4)}),
         ("twice", {5: START[5]}, {5: None}, {6: None}),
         ("lost", {8: None}, {8: LOST}, {8: sale("sat", "rye", 1, 5)}),
     ],
