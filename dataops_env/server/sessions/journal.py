@@ -242,7 +242,7 @@ class Journal:
             if name.startswith("SQLITE_BUSY"):
                 raise Locked("another process has it locked") from None
             # SQLite has one error for its limit on pages and for a full disk.
-            if name == "SQLITE_FULL" and self._is_at_limit(size):
+            if name == "SQLITE_FULL" and (self._path is None or self._is_at_limit(size)):
                 raise Refusal.full(f"{self._max_bytes:,} bytes of REST episodes") from None
             if not name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")):
                 raise
