@@ -5,6 +5,7 @@ that are played one after another.
 """
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -37,6 +38,8 @@ class Shared(Generic[ValueT]):
         self._parts: dict[Hashable, Any] = {}
         self._part_bytes = self._reserved_bytes = 0
         self._value_bytes: int | None = None
+        # What the value and its parts took, by which a server judges building them elsewhere.
+        self.build_seconds = 0.0
 
     def part(self, name: Hashable, build: Callable[[], PartT]) -> PartT:
         """Something that not every episode needs, built when the first one asks for it.
@@ -49,7 +52,9 @@ class Shared(Generic[ValueT]):
         if name not in self._parts:
             with self._lock:
                 if name not in self._parts:
+                    started = time.perf_counter()
                     built = build()
+                    self.build_seconds += time.perf_counter() - started
                     self._part_bytes += memory_of(built)
                     self._parts[name] = built
         part: PartT = self._parts[name]
@@ -105,7 +110,9 @@ def share(setup: Setup, build: Callable[..., ValueT], *arguments: object) -> Sha
             shared = _live.setdefault(key, shared)
     with shared._lock:
         if not hasattr(shared, "value"):
+            started = time.perf_counter()
             shared.value = build(*arguments, setup)
+            shared.build_seconds += time.perf_counter() - started
     if not _afresh.get():
         _keep(key, shared)
     if (found := _collected.get()) is not None:

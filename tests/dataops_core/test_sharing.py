@@ -1,6 +1,8 @@
+import itertools
 import pickle
 import sys
 import threading
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -123,6 +125,12 @@ def test_parts_count_as_what_is_reserved_until_they_are_more():
     assert shared.size() == before + 15_000
     shared.part("second", lambda: bytes(10_000))
     assert shared.size() == before + 2 * sys.getsizeof(first)
+
+
+def test_a_later_episode_learns_what_the_value_and_its_parts_took_to_build(monkeypatch):
+    monkeypatch.setattr(time, "perf_counter", itertools.count().__next__)
+    share(prepared(), build).part("history", bytes)
+    assert share(prepared(), build).build_seconds == 2
 
 
 def test_memory_counts_each_object_once_and_believes_a_report():

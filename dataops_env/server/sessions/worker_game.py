@@ -119,8 +119,8 @@ class WorkerGame:
         self._action_bytes += len(stored)
         self._replay_seconds += played.seconds
         self.size = max(self._reserved, BASE_BYTES + played.own_bytes + self._action_bytes)
-        if self.group is not None and played.shared_bytes > self.group.shared_bytes:
-            self.group.shared_bytes = played.shared_bytes
+        if self.group is not None:
+            self.group.note(played.shared_bytes, played.shared_seconds)
         return played.answer
 
     async def _retried(
@@ -169,9 +169,8 @@ class WorkerGame:
         packed = await self._call(name, heavy, *call, None)
         # A kind of its own gets the next turn, before all the other resets find the task missing.
         played = Played.unpack(packed or await self._call("load", heavy, *call, pickled))
-        if (group := self.group) is not None:
-            group.build_seconds = max(group.build_seconds or 0.0, played.seconds)
-            group.shared_bytes = max(group.shared_bytes, played.shared_bytes)
+        if self.group is not None:
+            self.group.note(played.shared_bytes, max(played.shared_seconds, played.seconds))
         return played
 
     def _call(

@@ -39,6 +39,8 @@ class Played(NamedTuple):
     # The episode's own memory, and that of what it shares with its group.
     own_bytes: int
     shared_bytes: int
+    # What it took to build what it shares, whichever episodes did.
+    shared_seconds: float
     # If the episode ended and was closed: the JSON of the answer to any later step.
     later_json: bytes | None
 
@@ -151,7 +153,8 @@ def _packed(key: int, copy: _Copy, result: Step, started: float, heavy: bool) ->
     elif heavy:  # no other action may grow it by much
         copy.own_bytes = memory_of(episode)
     shared_bytes = sum(map(sharing.Shared.size, copy.shared))
-    return answer, state, seconds, copy.own_bytes, shared_bytes, later_json
+    shared_seconds = sum([each.build_seconds for each in copy.shared])
+    return answer, state, seconds, copy.own_bytes, shared_bytes, shared_seconds, later_json
 
 
 def _task(key: int, pickled: bytes | None) -> Task | None:

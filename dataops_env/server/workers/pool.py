@@ -158,7 +158,7 @@ class WorkerPool:
 def _move_seconds(job: Job, blocker: Job) -> float:
     if job.group is None:
         return 0.0
-    if job.group.build_seconds is None:
-        # The blocker may be building the very instance that this job waits for.
-        return math.inf if job.group is blocker.group else job.replay_seconds
-    return job.group.build_seconds + job.replay_seconds
+    if job.group is blocker.group and (job.group.build_seconds is None or not blocker.heavy):
+        # The blocker is building the instance, or a part of it, which this job may need too.
+        return math.inf
+    return (job.group.build_seconds or 0.0) + job.replay_seconds

@@ -40,6 +40,11 @@ class Group:
     build_seconds: float | None = None
     shared_bytes: int = 0
 
+    def note(self, shared_bytes: int, build_seconds: float) -> None:
+        """What one of its episodes found. Both only grow, as parts are built."""
+        self.shared_bytes = max(self.shared_bytes, shared_bytes)
+        self.build_seconds = max(self.build_seconds or 0.0, build_seconds)
+
 
 @dataclass(slots=True, eq=False)
 class Job:

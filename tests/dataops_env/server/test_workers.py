@@ -208,6 +208,18 @@ def test_steps_leave_a_blocked_worker_and_light_ones_go_on_when_all_are(run, gat
     run(scenario)
 
 
+def test_no_job_moves_away_from_what_is_being_built_for_its_group():
+    own, other = process.Group(None, "own"), process.Group(None, "other")
+    job = process.Job("look", b"", group=own, replay_seconds=1)
+
+    def cost(group, heavy):
+        return pools._move_seconds(job, process.Job("blocker", b"", heavy, group))
+
+    assert (cost(own, heavy=True), cost(other, heavy=True)) == (math.inf, 1)
+    own.note(0, 2)
+    assert (cost(own, heavy=False), cost(own, heavy=True), cost(other, False)) == (math.inf, 3, 3)
+
+
 def test_a_cancelled_step_leaves_no_trace_whether_or_not_it_had_begun(run, gates, one_at_a_time):
     async def scenario(host):
         running, waiting = await host.group(2)
