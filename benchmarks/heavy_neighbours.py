@@ -14,7 +14,7 @@ from benchmarks.load import (
     ask,
     dial,
     frame,
-    release_flag,
+    release_parser,
     running_release,
     sessions,
     wait_until_idle,
@@ -78,7 +78,7 @@ async def p99_milliseconds(server, task_id, heavy, seconds=SECONDS):
 
 def main():
     print("| others play | heavy work | p99, ms | against quiet |\n|---|---|---|---|")
-    release = release_flag(__doc__)
+    release = release_parser(__doc__).parse_args().release
     with running_release(release) if release else running_server() as server:
         for task_id in PLAYERS:
             asyncio.run(p99_milliseconds(server, task_id, [], seconds=1))  # starts the spare worker

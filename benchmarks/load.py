@@ -43,11 +43,10 @@ def running_release(checkout, *flags):
     return Server(command, port, {"PYTHONPATH": str(folder)}, cwd=folder)
 
 
-def release_flag(description):
-    """The checkout that `--release` names, or None."""
+def release_parser(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
-    return parser.parse_args().release
+    return parser
 
 
 def dial(server, **options):

@@ -1,5 +1,6 @@
-"""Memory after 50,000 episodes against that after 5,000, with every third one cut off abruptly."""
+"""Memory after many episodes against that after a tenth, with every third cut off abruptly."""
 
+import argparse
 import asyncio
 import time
 
@@ -37,9 +38,11 @@ async def play(server, seeds):
 
 
 def main():
-    readings = []
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--episodes", type=int, default=50_000)
+    episodes, readings = parser.parse_args().episodes, []
     with running_server() as server:
-        for start, stop in ((0, 5_000), (5_000, 50_000)):
+        for start, stop in ((0, episodes // 10), (episodes // 10, episodes)):
             asyncio.run(play(server, iter(range(start, stop))))
             time.sleep(2)
             readings.append(memory_bytes(server))

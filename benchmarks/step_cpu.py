@@ -16,7 +16,7 @@ from benchmarks.load import (
     ask,
     cpu_seconds,
     frame,
-    release_flag,
+    release_parser,
     running_release,
     sessions,
     wait_until_idle,
@@ -79,7 +79,7 @@ def main():
         "dataops serve --compression": running_server("--compression"),
         "a FastAPI route that sends a constant": running_constant_server(),
     }
-    if release := release_flag(__doc__):
+    if release := release_parser(__doc__).parse_args().release:
         servers["the release's dataops serve"] = running_release(release)
     readings = {name: [] for name in servers}
     with contextlib.ExitStack() as stack:

@@ -5,7 +5,6 @@ answered. A figure counts all of a server's processes, and not the client. No fr
 All take turns for some rounds, each on new seeds. The release, which is slow, plays only the first.
 """
 
-import argparse
 import asyncio
 import contextlib
 import multiprocessing
@@ -13,13 +12,20 @@ import operator
 import random
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 from statistics import fmean
 
 import orjson
 
 from benchmarks import rollouts as workloads
-from benchmarks.load import ask, cpu_seconds, frame, running_release, sessions, wait_until_idle
+from benchmarks.load import (
+    ask,
+    cpu_seconds,
+    frame,
+    release_parser,
+    running_release,
+    sessions,
+    wait_until_idle,
+)
 from benchmarks.rollouts import GROUP, digest, in_new_process
 from dataops_env.catalog import build_catalog
 from tests.support import stock_app
@@ -97,11 +103,10 @@ def _ratio(first, second):
 def main():
     catalog = build_catalog()
     generated = [task.id for task in catalog.tasks if not task.starter]
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = release_parser(__doc__)
     parser.add_argument("--tasks", nargs="+", choices=generated, default=generated, metavar="ID")
     parser.add_argument("--sessions", type=int, default=256, help=f"a multiple of {GROUP}")
     parser.add_argument("--rounds", type=int, default=1)
-    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
     parser.add_argument("--no-stock", action="store_true", help="leave out OpenEnv's server")
     flags = parser.parse_args()
     if flags.sessions < 1 or flags.sessions % GROUP:
