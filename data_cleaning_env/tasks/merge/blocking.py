@@ -5,11 +5,12 @@ A set of records is an integer with a bit for each, so that one operation filter
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 
 from data_cleaning_env.tasks.merge.evidence import CLEAR_GAP, Precision, Reading, Record, is_among
+from data_cleaning_env.tasks.merge.vocabulary import Vocabulary
 
 _BUCKETS = 64
 
@@ -45,7 +46,7 @@ class Blocking:
         precisions: One for each column.
         typical: Records whose figures are spread as those of the indexed ones will be.
         optional: The words that any source leaves out.
-        matches: Whether a row's word may be the same as a word of the indexed records.
+        is_full: Whether the indexed records' words are spelt out.
     """
 
     def __init__(
@@ -53,7 +54,8 @@ class Blocking:
         precisions: Sequence[Precision],
         typical: Sequence[Record],
         optional: frozenset[str],
-        matches: Callable[[str, str], bool],
+        *,
+        is_full: bool,
     ) -> None:
         self.records: list[Record] = []
         self._all = self._omitting = 0
@@ -61,13 +63,10 @@ class Blocking:
             _FigureIndex([f.value for each in typical if (f := each.figures[at])], precision)
             for at, precision in enumerate(precisions)
         ]
-        self._optional, self._matches = optional, matches
+        self._optional, self._vocabulary = optional, Vocabulary(is_full)
         self._having: dict[str, int] = defaultdict(int)
-        # Both by initial: the indexed words, and the records with one that no source leaves out.
-        self._vocabulary: dict[str, list[str]] = defaultdict(list)
+        # By initial: the records with such a word that no source leaves out.
         self._needing: dict[str, int] = defaultdict(int)
-        # By a row's word: how much of the vocabulary has been searched, and what matched.
-        self._searched: dict[str, tuple[int, list[str]]] = {}
         # Until the next record is added.
         self._by_word: dict[str, int] = {}
 
@@ -81,7 +80,7 @@ class Blocking:
                 index.add(reading, bit)
         for word in record.words:
             if word not in self._having:
-                self._vocabulary[word[0]].append(word)
+                self._vocabulary.add(word)
             self._having[word] |= bit
             if not is_among(word, self._optional):
                 self._needing[word[0]] |= bit
@@ -90,10 +89,7 @@ class Blocking:
 
     def _matching(self, word: str) -> int:
         if word not in self._by_word:
-            vocabulary = self._vocabulary[word[0]]
-            searched, found = self._searched.get(word, (0, []))
-            found += [each for each in vocabulary[searched:] if self._matches(word, each)]
-            self._searched[word] = len(vocabulary), found
+            found = self._vocabulary.matches(word)
             self._by_word[word] = reduce(or_, map(self._having.__getitem__, found), 0)
         return self._by_word[word]
 

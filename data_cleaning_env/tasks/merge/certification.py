@@ -14,8 +14,6 @@ from data_cleaning_env.tasks.merge.evidence import (
     Record,
     compare_names,
     fit,
-    may_share_a_word,
-    may_stand_for,
 )
 
 # A row that might be any of more things than this is not worth the search.
@@ -41,11 +39,11 @@ class Certifier:
         optional: frozenset[str],
     ) -> None:
         self._truths, self._lead, self._precisions = truths, lead, precisions
-        self._things = Blocking(precisions, truths, optional, may_stand_for)
+        self._things = Blocking(precisions, truths, optional, is_full=True)
         for thing, truth in enumerate(truths):
             self._things.add(lead.get(thing, truth))
         # The rows so far of things that the lead lacks.
-        self._new_rows = Blocking(precisions, truths, optional, may_share_a_word)
+        self._new_rows = Blocking(precisions, truths, optional, is_full=False)
         self._owners: list[int] = []
         self._rows_of: dict[int, list[Record]] = defaultdict(list)
 

@@ -10,8 +10,6 @@ from data_cleaning_env.tasks.merge.evidence import (
     Reading,
     Record,
     fit,
-    may_share_a_word,
-    may_stand_for,
     tokens,
 )
 from data_cleaning_env.tasks.merge.levels import HARD
@@ -92,8 +90,8 @@ def test_blocking_never_leaves_out_a_record_that_fits():
     rows = [each.row.record for rows in plant(universe, HARD, sources, rng) for each in rows]
     omitted = frozenset().union(*(source.omits for source in sources))
     assert omitted
-    for records, matches in ((universe.truths, may_stand_for), (rows, may_share_a_word)):
-        index = Blocking(universe.precisions, universe.truths, omitted, matches)
+    for records, is_full in ((universe.truths, True), (rows, False)):
+        index = Blocking(universe.precisions, universe.truths, omitted, is_full=is_full)
         for each in records:
             index.add(each)
         for row in rng.sample(rows, 40):

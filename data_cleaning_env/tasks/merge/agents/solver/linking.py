@@ -10,8 +10,6 @@ from data_cleaning_env.tasks.merge.evidence import (
     Fit,
     Record,
     fit,
-    may_share_a_word,
-    may_stand_for,
 )
 
 # Half way, since the units are only estimated.
@@ -35,7 +33,7 @@ def link(source: SourceReader, lead: Lead) -> tuple[list[Record], Links]:
 
 
 def _index(lead: Lead, omits: frozenset[str]) -> Blocking:
-    index = Blocking(lead.precisions, lead.records, omits, may_stand_for)
+    index = Blocking(lead.precisions, lead.records, omits, is_full=True)
     for record in lead.records:
         index.add(record)
     return index
@@ -88,7 +86,7 @@ def _distance(row: Record, other: Record, lead: Lead) -> float:
 def group(rows: Sequence[Record], lead: Lead) -> list[int]:
     """For each row, the place of the first that lists the same thing."""
     omits = frozenset[str]().union(*(row.omits for row in rows))
-    index = Blocking(lead.precisions, lead.records, omits, may_share_a_word)
+    index = Blocking(lead.precisions, lead.records, omits, is_full=False)
     firsts: list[int] = []
     for place, row in enumerate(rows):
         ranked = [
