@@ -1,4 +1,4 @@
-"""Other sessions' 99th percentile step time while heavy work runs, against its quiet value.
+"""Other sessions' median and 99th percentile step time while heavy work runs, and while none does.
 
 With `--release`, that checkout's server is measured instead.
 """
@@ -60,7 +60,8 @@ async def keep_busy(server, messages, stop):
                 return
 
 
-async def p99_milliseconds(server, task_id, heavy, seconds=SECONDS):
+async def percentiles(server, task_id, heavy, seconds=SECONDS):
+    """The median and the 99th, in ms."""
     times, stop = [], asyncio.Event()
     async with sessions(server, 8) as sockets:
         players = [asyncio.create_task(step_times(each, task_id, times)) for each in sockets]
@@ -73,21 +74,23 @@ async def p99_milliseconds(server, task_id, heavy, seconds=SECONDS):
         await neighbours
         for player in players:
             player.cancel()
-    return statistics.quantiles(measured, n=100)[98] * 1000
+    return statistics.median(measured) * 1000, statistics.quantiles(measured, n=100)[98] * 1000
 
 
 def main():
-    print("| others play | heavy work | p99, ms | against quiet |\n|---|---|---|---|")
+    print("| others play | heavy work | median, ms | p99, ms | p99 / quiet |\n" + "|---" * 5 + "|")
     release = release_parser(__doc__).parse_args().release
     with running_release(release) if release else running_server() as server:
         for task_id in PLAYERS:
-            asyncio.run(p99_milliseconds(server, task_id, [], seconds=1))  # starts the spare worker
             wait_until_idle(server)
-            quiet = asyncio.run(p99_milliseconds(server, task_id, []))
-            print(f"| {task_id} | none | {quiet:.2f} | |")
-            for name, heavy in HEAVY_WORK.items():
-                busy = asyncio.run(p99_milliseconds(server, task_id, heavy))
-                print(f"| {task_id} | {name} | {busy:.2f} | {busy / quiet:.1f}x |", flush=True)
+            asyncio.run(percentiles(server, task_id, [], seconds=3))  # starts the spare worker
+            wait_until_idle(server)
+            quiet = None
+            for name, heavy in {"none": [], **HEAVY_WORK}.items():
+                median, p99 = asyncio.run(percentiles(server, task_id, heavy))
+                quiet = quiet or p99
+                cells = f"{median:.1f} | {p99:.1f} | {p99 / quiet:.1f}x"
+                print(f"| {task_id} | {name} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

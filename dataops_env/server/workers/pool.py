@@ -121,38 +121,54 @@ class WorkerPool:
         self._check = loop, seconds, loop.call_later(seconds, self._relieve_blocked)
 
     def _relieve_blocked(self) -> None:
-        """Each idle worker takes over the jobs of one group that waits behind a long job."""
+        """Each worker with time takes over the jobs of one group that waits behind a long job."""
         everyone = (*self.workers, self.spare)
-        # A job would go round workers that cannot start for ever, leaving each before it dies.
-        for idle in (each for each in everyone if not (each.running or each.failed_to_start)):
-            movable = [job for worker in everyone for job in self._movable(worker, idle)]
+        for helper in filter(self._has_time, everyone):
+            movable = [job for worker in everyone for job in self._movable(worker, helper)]
             for job in movable:
                 if job is movable[0] or (job.group and job.group is movable[0].group):
-                    job.fail(NotRun(idle))
+                    job.fail(NotRun(helper))
         self._check = None
         for worker in everyone:
             if waiting := worker.jobs()[1:]:
                 heavy = all(job.heavy for job in waiting)
                 self._check_within(asyncio.get_running_loop(), self._patience(worker, heavy))
 
-    def _movable(self, worker: WorkerProcess, idle: WorkerProcess) -> list[Job]:
-        """Those that have waited longer than it would take to move the whole queue at their cost.
+    def _has_time(self, worker: WorkerProcess) -> bool:
+        # A job would go round workers that cannot start for ever, leaving each before it dies.
+        if worker.failed_to_start:
+            return False
+        if worker is self.spare:
+            # Its jobs are light, and the sessions that it has already may never leave it idle.
+            return worker.backlog < _LONG_QUEUE and not _blocked_seconds(worker)
+        return worker.running is None
+
+    def _movable(self, worker: WorkerProcess, helper: WorkerProcess) -> list[Job]:
+        """Those whose wait is longer than it would take to move all that can go, at their cost.
 
         So a server that is busy, with long queues of short jobs, spends nothing on moves.
         """
-        seconds = time.monotonic() - worker.running_since
-        if worker.running is None or seconds < _BLOCKING_SECONDS:
+        if worker.running is None or not (seconds := _blocked_seconds(worker)):
             return []
-        most = seconds / max(2, worker.backlog - 1)
-        is_spare = idle is self.spare
+        is_spare = helper is self.spare
+        waiting = [job for job in worker.jobs()[1:] if not (is_spare and job.heavy)]
+        most = seconds / max(2, len(waiting))
         return [
             job
-            for job in worker.jobs()[1:]
+            for job in waiting
             if job.answer is not None
-            and not (job.abandoned or (is_spare and job.heavy))
+            and not job.abandoned
             and _move_seconds(job, worker.running)
             < (min(most, _SPARE_SECONDS) if is_spare else most)
         ]
+
+
+def _blocked_seconds(worker: WorkerProcess) -> float:
+    """How long its job has run, or is expected to go on if that is more. 0 if it is not blocked."""
+    seconds = time.monotonic() - worker.running_since
+    if worker.running is None or seconds < _BLOCKING_SECONDS:
+        return 0.0
+    return max(seconds, worker.running.expected_seconds - seconds)
 
 
 def _move_seconds(job: Job, blocker: Job) -> float:

@@ -7,6 +7,7 @@ import os
 import signal
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -206,6 +207,37 @@ def test_steps_leave_a_blocked_worker_and_light_ones_go_on_when_all_are(run, gat
         assert gates.processes("c")[0] in gates.processes("wait")
 
     run(scenario)
+
+
+@pytest.mark.parametrize(
+    ("blocker_seconds", "light_jobs", "spare_seconds", "moved"),
+    [(9, 1, None, 1), (9, 1, 0, 1), (9, 1, 1, 0), (0, 1, None, 0), (9, 100, None, 0)],
+    ids=["spare idle", "spare in use", "spare blocked", "no long wait due", "long queue"],
+)
+def test_a_light_step_moves_to_the_spare_as_soon_as_that_pays(
+    monkeypatch, blocker_seconds, light_jobs, spare_seconds, moved
+):
+    monkeypatch.setattr(pools, "time", SimpleNamespace(monotonic=lambda: 100))
+    pool = pools.WorkerPool(1, 10)
+    (worker,) = pool.workers
+
+    def begin(runner, ago, expected=0):
+        runner._sent.append(process.Job("running", b"", expected_seconds=expected))
+        runner.running_since = 100 - ago
+
+    async def scenario():
+        begin(worker, 0.1, blocker_seconds)
+        if spare_seconds is not None:
+            begin(pool.spare, spare_seconds)
+        answers = [asyncio.get_running_loop().create_future() for _ in range(100 + light_jobs)]
+        for number, answer in enumerate(answers):
+            # The heavy ones cannot go, and so make no move dearer.
+            group, heavy = process.Group(worker, number, build_seconds=0.2), number < 100
+            worker._waiting.add(heavy, process.Job(heavy, b"", heavy, group, answer=answer))
+        pool._relieve_blocked()
+        return [each.exception().worker for each in answers if each.done()]
+
+    assert asyncio.run(scenario()) == [pool.spare] * moved
 
 
 def test_no_job_moves_away_from_what_is_being_built_for_its_group():
