@@ -5,10 +5,11 @@ A set of records is an integer with a bit for each, so that one operation filter
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
+from data_cleaning_env.tasks.merge.bitsets import once_and_twice
 from data_cleaning_env.tasks.merge.evidence import CLEAR_GAP, Precision, Reading, Record, is_among
 from data_cleaning_env.tasks.merge.vocabulary import Vocabulary
 
@@ -95,12 +96,8 @@ class Blocking:
 
     def candidates(self, row: Record) -> int:
         """Those that may have all its words or no others, with one figure at most far off."""
-        far_once = far_twice = 0
-        for reading, index in zip(row.figures, self._figures, strict=True):
-            if reading is not None:
-                far = index.far_from(reading)
-                far_twice |= far_once & far
-                far_once |= far
+        figures = zip(row.figures, self._figures, strict=True)
+        _, far_twice = once_and_twice(index.far_from(each) for each, index in figures if each)
         holding_row, unexplained = self._all, dict(self._needing)
         for word in row.words:
             matching = self._matching(word)
@@ -108,11 +105,3 @@ class Blocking:
             unexplained[word[0]] = unexplained.get(word[0], 0) & ~matching
         saying_more = reduce(or_, unexplained.values(), 0)
         return (holding_row | (self._all ^ saying_more)) & ~far_twice
-
-
-def members(records: int) -> Iterator[int]:
-    """The places of a set's records, in the order in which they were added, last first."""
-    while records:
-        place = records.bit_length() - 1
-        records ^= 1 << place
-        yield place

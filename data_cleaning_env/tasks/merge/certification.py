@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from data_cleaning_env.tasks.merge.blocking import Blocking, members
+from data_cleaning_env.tasks.merge.bitsets import members
+from data_cleaning_env.tasks.merge.blocking import Blocking
 from data_cleaning_env.tasks.merge.evidence import (
     COPY_GAP,
     FAR,

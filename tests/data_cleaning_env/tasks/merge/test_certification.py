@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from data_cleaning_env.tasks.merge.blocking import Blocking, members
+from data_cleaning_env.tasks.merge.bitsets import members
+from data_cleaning_env.tasks.merge.blocking import Blocking
 from data_cleaning_env.tasks.merge.certification import Certifier
 from data_cleaning_env.tasks.merge.domains import DOMAINS
 from data_cleaning_env.tasks.merge.evidence import (

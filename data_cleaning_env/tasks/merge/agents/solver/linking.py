@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from data_cleaning_env.tasks.merge.agents.solver.source import Lead, Links, SourceReader
-from data_cleaning_env.tasks.merge.blocking import Blocking, members
+from data_cleaning_env.tasks.merge.bitsets import members
+from data_cleaning_env.tasks.merge.blocking import Blocking
 from data_cleaning_env.tasks.merge.evidence import (
     CLEAR_GAP,
     HONEST_GAP,
