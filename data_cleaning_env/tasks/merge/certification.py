@@ -74,19 +74,17 @@ class Certifier:
             return None
         has_rival = False
         for other in members(candidates):
-            record = self._things.records[other]
-            best = self._best_costs(row, other)
-            if best.count(FAR) > 1:
+            rival = fit(row, self._things.records[other], self._precisions)
+            if rival is None or (best := self._best_costs(row, other)).count(FAR) > 1:
                 continue
-            is_ahead = FAR in best or self._is_ahead(row, own, thing, other, best)
-            # Names cost most to compare, and need not be if the figures alone beat the rival.
-            if has_rival and is_ahead and own.beats(Fit(0, 0, 0, best)):
-                continue
-            if rival := fit(row, record, self._precisions):
-                is_ahead = is_ahead or own.name_cost < rival.name_cost
-                if not (is_ahead and own.beats(rival._replace(figure_costs=best))):
-                    return None
-                has_rival = True
+            is_ahead = (
+                FAR in best
+                or own.name_cost < rival.name_cost
+                or self._is_ahead(row, own, thing, other, best)
+            )
+            if not (is_ahead and own.beats(rival._replace(figure_costs=best))):
+                return None
+            has_rival = True
         return has_rival
 
     def _best_costs(self, row: Record, other: int) -> tuple[int, ...]:

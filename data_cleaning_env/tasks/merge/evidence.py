@@ -172,14 +172,15 @@ def compare_names(row: Record, other: Record) -> tuple[int, int]:
     extra = matched = 0
     explained: set[int] = set()
     for word in mine:
-        initial = word[0]
-        if found := [
-            at for at, each in enumerate(theirs) if each[0] == initial and matches(word, each)
-        ]:
+        initial, is_found = word[0], False
+        for at, each in enumerate(theirs):
+            if each[0] == initial and matches(word, each):
+                is_found = True
+                explained.add(at)
+        if is_found:
             matched += 1
-            explained.update(found)
-        else:
-            extra += not is_among(word, other.omits)
+        elif not (other.omits and is_among(word, other.omits)):
+            extra += 1
     if not row.omits:
         return extra, len(theirs) - min(len(explained), matched)
     needed = {
